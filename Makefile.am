@@ -1,0 +1,25 @@
+# One non-recursive build. Each local.mk lists the files of its own folder.
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) $(CLIENT_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread $(WARNINGS)
+LDADD = librowboat.a $(DEPS_LIBS) $(CLIENT_LIBS) -lm
+
+noinst_LIBRARIES = librowboat.a
+librowboat_a_SOURCES =
+
+bin_PROGRAMS = rowboat
+rowboat_SOURCES =
+rowboat_LDADD = $(LDADD) $(CURSES_LIBS)
+
+EXTRA_DIST =
+
+include src/base/local.mk
+include src/schema/local.mk
+include src/profile/local.mk
+include src/connector/local.mk
+include src/plan/local.mk
+include src/store/local.mk
+include src/engine/local.mk
+include src/job/local.mk
+include src/cli/local.mk
+include ui/local.mk
+include t/local.mk

@@ -1,0 +1,30 @@
+AC_PREREQ([2.69])
+AC_INIT([rowboat], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([src/base/error.h])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+PKG_PROG_PKG_CONFIG
+
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 sqlite3 >= 3.35 yaml-0.1 json-c >= 0.15 libxxhash >= 0.8])
+PKG_CHECK_MODULES([CURSES], [ncursesw])
+
+AC_ARG_WITH([client],
+  [AS_HELP_STRING([--with-client=NAME],
+    [pkg-config name of the client library: libmariadb or mysqlclient (default: the first found)])],
+  [], [PKG_CHECK_EXISTS([libmariadb], [with_client=libmariadb], [with_client=mysqlclient])])
+PKG_CHECK_MODULES([CLIENT], [$with_client])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wmissing-prototypes"
+AS_IF([test "x$enable_werror" = xyes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,113 @@
+#include "base/batch.h"
+
+#include <string.h>
+
+enum { KEPT_BYTES = 8 << 20 };
+
+Cell cell_of(const char *text)
+{
+    return text ? (Cell){text, strlen(text), false} : CELL_NULL;
+}
+
+char *cell_dup(Cell cell)
+{
+    return cell.null ? NULL : g_strndup(cell.data, cell.length);
+}
+
+bool cell_equal(Cell a, Cell b)
+{
+    return a.null == b.null && a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
+}
+
+Batch *batch_new(guint columns)
+{
+    Batch *batch = g_new0(Batch, 1);
+    batch->columns = columns;
+    batch->bytes = g_string_new(NULL);
+    batch->inexact = g_array_new(FALSE, FALSE, sizeof(CellPlace));
+    return batch;
+}
+
+void batch_free(Batch *batch)
+{
+    if (!batch)
+        return;
+    g_string_free(batch->bytes, TRUE);
+    g_array_unref(batch->inexact);
+    g_free(batch->spans);
+    g_free(batch);
+}
+
+void batch_reset(Batch *batch, guint columns)
+{
+    if (batch->bytes->allocated_len > KEPT_BYTES) {
+        g_string_free(batch->bytes, TRUE);
+        batch->bytes = g_string_new(NULL);
+    }
+    g_string_truncate(batch->bytes, 0);
+    g_array_set_size(batch->inexact, 0);
+    batch->columns = columns;
+    batch->rows = 0;
+    batch->used = 0;
+}
+
+void batch_add(Batch *batch, Cell cell)
+{
+    if (batch->used == batch->room) {
+        batch->room = MAX(batch->room * 2, 16);
+        batch->spans = g_renew(CellSpan, batch->spans, batch->room);
+    }
+    batch->spans[batch->used++] =
+        (CellSpan){batch->bytes->len, cell.null ? -1 : (gssize)cell.length};
+    g_string_append_len(batch->bytes, cell.data, (gssize)cell.length);
+}
+
+void batch_end_row(Batch *batch)
+{
+    batch->rows++;
+    g_assert(batch->used == (gsize)batch->rows * batch->columns);
+}
+
+gsize batch_size(const Batch *batch)
+{
+    return batch->bytes->len + (batch->used + batch->rows) * sizeof(CellSpan);
+}
+
+void cell_pack(GString *out, Cell cell)
+{
+    guint32 head = GUINT32_TO_LE(cell.null ? 0 : (guint32)cell.length + 1);
+    g_string_append_len(out, (const char *)&head, sizeof head);
+    g_string_append_len(out, cell.data, (gssize)cell.length);
+}
+
+GBytes *batch_pack_row(const Batch *batch, guint row)
+{
+    GString *out = g_string_new(NULL);
+    for (guint column = 0; column < batch->columns; column++)
+        cell_pack(out, batch_cell(batch, row, column));
+    return g_string_free_to_bytes(out);
+}
+
+bool batch_unpack(Batch *batch, GBytes *packed)
+{
+    gsize left = 0;
+    const char *at = g_bytes_get_data(packed, &left);
+    if (batch->columns == 0) {
+        batch_end_row(batch);
+        return left == 0;
+    }
+    guint32 head;
+    while (left >= sizeof head) {
+        memcpy(&head, at, sizeof head);
+        head = GUINT32_FROM_LE(head);
+        gsize length = head ? head - 1 : 0;
+        if (length > left - sizeof head)
+            return false;
+        batch_add(batch, (Cell){at + sizeof head, length, head == 0});
+        if (batch->used % batch->columns == 0)
+            batch_end_row(batch);
+        at += sizeof head + length;
+        left -= sizeof head + length;
+    }
+    return left == 0 && batch->used % batch->columns == 0;
+}

@@ -1,0 +1,72 @@
+/* batch.h: rows of cells in buffers that are reused, so that a row costs no allocation. */
+#ifndef ROWBOAT_BATCH_H
+#define ROWBOAT_BATCH_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Borrowed bytes, not NUL-terminated. */
+typedef struct {
+    const char *data;
+    gsize length;
+    bool null;
+} Cell;
+
+#define CELL_NULL ((Cell){"", 0, true})
+
+/* The bytes of a C string; NULL gives CELL_NULL. */
+Cell cell_of(const char *text);
+/* A C string of the bytes; NULL for a null cell. */
+char *cell_dup(Cell cell);
+bool cell_equal(Cell a, Cell b);
+
+typedef struct {
+    guint row, column;
+} CellPlace;
+
+typedef struct {
+    gsize offset;
+    gssize length; /* -1 for NULL */
+} CellSpan;
+
+typedef struct {
+    guint columns, rows;
+    GString *bytes;
+    CellSpan *spans;
+    gsize used, room; /* spans */
+    GArray *inexact;  /* CellPlace: values that the source could not hand over whole */
+} Batch;
+
+Batch *batch_new(guint columns);
+void batch_free(Batch *batch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
+
+/* Empties the batch for rows of the given width, and gives back the room that a huge row took. */
+void batch_reset(Batch *batch, guint columns);
+
+/* Copies a cell to the end of the open row. batch_end_row follows each `columns` of them. */
+void batch_add(Batch *batch, Cell cell);
+void batch_end_row(Batch *batch);
+
+/* The memory that the rows take; never 0 for a batch that has one. */
+gsize batch_size(const Batch *batch);
+
+/* Valid until the batch next changes. */
+static inline Cell batch_cell(const Batch *batch, guint row, guint column)
+{
+    CellSpan span = batch->spans[(gsize)row * batch->columns + column];
+    return span.length < 0 ? CELL_NULL
+                           : (Cell){batch->bytes->str + span.offset, (gsize)span.length, false};
+}
+
+/*
+ * Packed cells are how rows and keys are stored, and so part of the state file's format: for each
+ * cell, four little-endian bytes that hold 0 for NULL or else the length plus one, then the bytes.
+ */
+void cell_pack(GString *out, Cell cell);
+GBytes *batch_pack_row(const Batch *batch, guint row);
+
+/* Adds packed cells as whole rows. False, with the batch unusable, if they are damaged. */
+bool batch_unpack(Batch *batch, GBytes *packed);
+
+#endif

@@ -1,0 +1,32 @@
+/* text.h: numbers, durations and untrusted bytes as people read them. */
+#ifndef ROWBOAT_TEXT_H
+#define ROWBOAT_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* A short string returned by value, for use within one expression: text_count(n).text */
+typedef struct {
+    char text[48];
+} Short;
+
+Short text_count(gint64 count);                    /* 1,234,567 */
+Short text_amount(gint64 count, const char *noun); /* 1 row, 2,000 rows */
+Short text_bytes(gint64 bytes);                    /* 1.2 GB */
+Short text_duration(double seconds);               /* 0.4s, 42s, 3m 05s, 2h 10m */
+Short text_time(gint64 unix_seconds);              /* 2025-01-31 23:59:59, in local time */
+
+/* Valid UTF-8 that cannot steer a terminal: other bytes become \n, \t or \xNN. length may be -1. */
+char *text_printable(const char *bytes, gssize length);
+
+/* The terminal cells that one character, or valid UTF-8 text, takes. */
+int text_char_width(gunichar c);
+int text_width(const char *text);
+
+/* The candidate that word is most likely a misspelling of, or NULL when none is close. */
+const char *text_nearest(const char *word, const char *const *candidates);
+
+/* The index of word among the NULL-terminated names, whatever its ASCII case, or -1. */
+int text_index(const char *word, const char *const *names);
+
+#endif

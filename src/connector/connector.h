@@ -1,0 +1,84 @@
+/*
+ * connector.h: the systems that rowboat speaks to, and connections to them.
+ *
+ * A Connection belongs to one thread at a time. It never reconnects: after ERROR_LOST it is freed,
+ * and its transaction is gone unless a commit was under way. A Server may be shared by threads.
+ */
+#ifndef ROWBOAT_CONNECTOR_H
+#define ROWBOAT_CONNECTOR_H
+
+#include "profile/endpoint.h"
+#include "schema/dialect.h"
+
+typedef struct Connection Connection;
+typedef struct Server Server;
+typedef struct CatalogOps CatalogOps; /* catalog.h */
+typedef struct SourceOps SourceOps;   /* source.h */
+typedef struct SinkOps SinkOps;       /* sink.h */
+typedef struct LedgerOps LedgerOps;   /* ledger.h */
+
+typedef enum {
+    ROLE_READ,  /* the server itself refuses any write */
+    ROLE_WRITE, /* for steps, rows and the ledger */
+} Role;
+
+/* What a connection learnt when it was opened. */
+typedef struct {
+    Dialect dialect;
+    char *version;      /* "MariaDB 10.11.6" */
+    char *account;      /* user@host, as the server matched it */
+    char *cipher;       /* NULL without TLS */
+    gint64 packet;      /* the most bytes in one statement or row */
+    bool bulk_load;     /* takes rows as a stream, not only as statements */
+    bool folds_names;   /* table names match whatever their case */
+    bool needs_key;     /* refuses to create a table with no primary key */
+    bool read_only;     /* refuses writes from ordinary accounts */
+    bool lazy_commits;  /* a crash can lose commits that it acknowledged */
+    bool has_database;  /* the endpoint's database exists, and is the default one */
+} ServerInfo;
+
+typedef struct {
+    const char *scheme; /* as spelled in URLs */
+    guint default_port;
+    /* Connects to `via`, which is the endpoint or the near end of its tunnel; fills info, driver. */
+    bool (*open)(Connection *connection, const Endpoint *via, GError **error);
+    /* From any thread: makes the running call, if there is one, end soon with an error. */
+    void (*interrupt)(Connection *connection);
+    void (*close)(Connection *connection);
+    const CatalogOps *catalog;
+    const SourceOps *source; /* NULL for a system that cannot be read */
+    const SinkOps *sink;     /* NULL, like ledger, for one that cannot be written */
+    const LedgerOps *ledger;
+} Connector;
+
+struct Connection {
+    const Connector *ops;
+    Server *server;
+    const Endpoint *endpoint;
+    Role role;
+    ServerInfo info;
+    gint shielded; /* atomic: while it is set, server_interrupt passes this connection by */
+    void *driver;
+};
+
+/* Copies the endpoint, which must be resolved. Nothing is connected yet. */
+Server *server_new(const Endpoint *endpoint, GError **error);
+void server_free(Server *server); /* after its connections */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
+
+const Endpoint *server_endpoint(const Server *server);
+
+/*
+ * Opens a connection, through an ssh tunnel that is started or started again when there is need.
+ * ERROR_DENIED for a wrong password, ERROR_LOST when the server cannot be reached for now, and
+ * ERROR_REFUSED for settings that cannot work. Messages start with the side: "source: ...".
+ */
+Connection *server_connect(Server *server, Role role, GError **error);
+
+/* From any thread: interrupts what its open connections are doing, on the server too. */
+void server_interrupt(Server *server);
+
+void connection_free(Connection *connection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Connection, connection_free)
+
+#endif

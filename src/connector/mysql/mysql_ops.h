@@ -1,0 +1,16 @@
+/* mysql_ops.h: the connector for MySQL and MariaDB, and its parts. */
+#ifndef ROWBOAT_MYSQL_OPS_H
+#define ROWBOAT_MYSQL_OPS_H
+
+#include "connector/connector.h"
+
+/* Tables whose names start so are ledgers, and never copied. */
+#define LEDGER_PREFIX "_rowboat_"
+
+extern const Connector MYSQL_CONNECTOR;
+extern const CatalogOps MYSQL_CATALOG;
+extern const SourceOps MYSQL_SOURCE;
+extern const SinkOps MYSQL_SINK;
+extern const LedgerOps MYSQL_LEDGER;
+
+#endif

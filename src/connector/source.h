@@ -1,0 +1,62 @@
+/* source.h: reading the rows of a table, a range of keys at a time. */
+#ifndef ROWBOAT_SOURCE_H
+#define ROWBOAT_SOURCE_H
+
+#include "base/batch.h"
+#include "connector/connector.h"
+#include "schema/table.h"
+
+/* What to read. It borrows all that it points to. */
+typedef struct {
+    const Table *table;
+    const Column *const *columns;
+    guint count;
+    const bool *as_utf8;        /* for each column, or NULL: convert its text to UTF-8 */
+    const char *where;          /* the operator's condition, or NULL */
+    const Column *const *split; /* the key columns that ranges are made of */
+    guint split_count;
+} Reading;
+
+typedef enum {
+    RANGE_BETWEEN, /* lower < key <= upper, where NULL is an open end; no key starts with NULL */
+    RANGE_NULLS,   /* the keys that start with NULL */
+    RANGE_KEYS,    /* the keys listed in lower */
+    RANGE_ALL,
+} RangeKind;
+
+/* Bounds are packed cells (batch.h) of the split columns. Only the server compares them. */
+typedef struct {
+    RangeKind kind;
+    GBytes *lower, *upper;
+} Range;
+
+/* How busy a server is. A figure that it will not give is negative. */
+typedef struct {
+    gint64 threads_running; /* less this connection's own */
+    double replica_lag;     /* seconds; INFINITY when replication is stopped */
+} Load;
+
+struct SourceOps {
+    /* The columns (const Column) by which the table is best cut into ranges. It may be empty. */
+    GPtrArray *(*choose_split)(Connection *connection, const Table *table);
+    /* *bound is the key that lies `rows` rows past `after`, or NULL when fewer rows follow. */
+    bool (*next_bound)(Connection *connection, const Reading *reading, GBytes *after, guint rows,
+                       GBytes **bound, GError **error);
+
+    /* Starts a read. To abandon one before its end, free the connection. */
+    bool (*start)(Connection *connection, const Reading *reading, const Range *range,
+                  GError **error);
+    /* Refills the batch up to either size. An empty batch is the end. */
+    bool (*next)(Connection *connection, const Reading *reading, Batch *batch, guint rows,
+                 gsize bytes, GError **error);
+
+    /* Holds off writes to the named tables until thaw, so that snapshots begun meanwhile agree. */
+    bool (*freeze)(Connection *connection, const GPtrArray *names, GError **error);
+    bool (*thaw)(Connection *connection, GError **error);
+    /* From now on this connection reads the data as it is at this moment. */
+    bool (*begin_snapshot)(Connection *connection, GError **error);
+
+    bool (*load)(Connection *connection, bool with_lag, Load *load, GError **error);
+};
+
+#endif

@@ -1,0 +1,33 @@
+/*
+ * browse.h: looking at servers before there is a job. Nothing here writes.
+ *
+ * Each call opens a connection of its own, so none goes stale, and blocks until the server answers.
+ * server_interrupt, from another thread, ends it early.
+ */
+#ifndef ROWBOAT_BROWSE_H
+#define ROWBOAT_BROWSE_H
+
+#include "connector/catalog.h"
+#include "plan/plan.h"
+
+/* Returns a password for the endpoint, or NULL when there is nobody to ask. */
+typedef char *(*AskPassword)(const Endpoint *endpoint);
+
+/*
+ * Resolves the endpoint and proves that it can be logged in to. When the server wants a password
+ * and the endpoint has none, ask (which may be NULL) supplies it. Fails with ERROR_DENIED for a
+ * wrong password, else ERROR_REFUSED.
+ */
+bool browse_log_in(Endpoint *endpoint, AskPassword ask, GError **error);
+
+/* One line for people: the version, the account and the encryption. */
+char *browse_summary(Server *server, GError **error);
+
+GPtrArray *browse_databases(Server *server, GError **error);                    /* Database */
+GPtrArray *browse_tables(Server *server, const char *database, GError **error); /* Table */
+Table *browse_describe(Server *server, const char *database, const char *name, GError **error);
+
+/* The plan for a new job, in which tables that another job is writing are findings. */
+Plan *browse_plan(const Profile *profile, Server *source, Server *target, GError **error);
+
+#endif

@@ -1,0 +1,104 @@
+/*
+ * job.h: what an operator does to a job, for the commands and the console alike.
+ *
+ * A Job holds the job's kernel lock, so there is at most one in all processes. To look at a job
+ * without holding it, read the store.
+ */
+#ifndef ROWBOAT_JOB_H
+#define ROWBOAT_JOB_H
+
+#include "store/store.h"
+
+typedef struct Job Job;
+
+/* The job that a word names, by id or by name. For NULL: the only unfinished job, else the newest. */
+bool job_find(Store *store, const char *word, gint64 *id, GError **error);
+
+/* The unfinished job of this profile, with the same variables; *id is 0 when there is none. */
+bool job_find_unfinished(Store *store, const Profile *profile, gint64 *id, GError **error);
+
+/*
+ * Records a new job. Refuses a plan that has errors, and a profile that has an unfinished job. The
+ * job makes its own copy of the profile, with the endpoints as they are logged in.
+ */
+Job *job_create(Store *store, const Profile *profile, const Plan *plan, GError **error);
+
+/* Takes hold of a job. Refuses one that is running. */
+Job *job_open(Store *store, gint64 id, GError **error);
+
+void job_free(Job *job); /* before the store */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+gint64 job_id(const Job *job);
+
+/* After job_open or job_reload, log in to both its endpoints (browse_log_in) before going on. */
+Profile *job_profile(Job *job);
+
+/*
+ * Reads the profile's file again, with the job's variables under those in vars (which may be NULL).
+ * Nothing is recorded until job_amend.
+ */
+bool job_reload(Job *job, GHashTable *vars, GError **error);
+
+typedef enum { DOUBT_ASK, DOUBT_SKIP, DOUBT_RERUN } InDoubt;
+
+typedef struct {
+    const ErrorLimit *error_limit; /* in place of the profile's from now on, or NULL */
+    char *const *redo;             /* tables to copy again from their start, or NULL */
+    InDoubt in_doubt; /* for a `before` or `after` statement that may or may not have run */
+} Amendment;
+
+/*
+ * Records the amendment, and the profile if it was reloaded; the log says what changed. Refuses,
+ * changing nothing, what would leave rows that are already written wrong, and names the --redo that
+ * would mend it.
+ */
+bool job_amend(Job *job, const Amendment *amendment, GError **error);
+
+/* What a run is for. They combine, and are done in this order. */
+typedef enum {
+    GOAL_COPY = 1,   /* whatever is left of the job */
+    GOAL_RETRY = 2,  /* the rejected rows, once more */
+    GOAL_VERIFY = 4, /* compare the two sides; the verdicts are in the store's tables */
+    GOAL_REPAIR = 8, /* with GOAL_VERIFY: mend what differs, then compare again */
+} Goal;
+
+/* Called on the calling thread a few times a second while the job runs. */
+typedef void (*JobTick)(void *data);
+
+/*
+ * Runs in this process, which from then on takes SIGINT and SIGTERM as a pause and ignores SIGHUP.
+ * ERROR_STOPPED means paused or cancelled (the store says which), ERROR_LIMIT the error limit, and
+ * ERROR_REFUSED that the job's state does not allow the goal. Differences are no failure.
+ */
+bool job_run(Job *job, Goal goals, JobTick tick, void *data, GError **error);
+
+/*
+ * Hands the job, with its lock and passwords, to a new process in a session of its own, and returns
+ * when that has taken over. The Job can then only be freed.
+ */
+bool job_detach(Job *job, Goal goals, GError **error);
+
+/* That process is this program with JOB_ENGINE_COMMAND as its only argument. It calls job_serve. */
+#define JOB_ENGINE_COMMAND "--engine"
+bool job_serve(GError **error);
+
+/*
+ * Asks a running job to pause, and returns at once; its state changes when it has. A job that is not
+ * running is refused.
+ */
+bool job_pause(Store *store, gint64 id, GError **error);
+
+/* Likewise asks a running job to end for good, keeping the rows written. */
+bool job_request_cancel(Store *store, gint64 id, GError **error);
+
+/*
+ * Ends a held job for good, keeping the rows written, and drops its ledger. When the target cannot
+ * be logged in to or reached, the log names the ledger that is left there.
+ */
+bool job_cancel(Job *job, GError **error);
+
+/* Deletes a finished job from the state file. An unfinished one is refused. */
+bool job_forget(Store *store, gint64 id, GError **error);
+
+#endif

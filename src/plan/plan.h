@@ -1,0 +1,68 @@
+/* plan.h: a profile and two catalogs give the tables to copy, the statements and the findings. */
+#ifndef ROWBOAT_PLAN_H
+#define ROWBOAT_PLAN_H
+
+#include "connector/connector.h"
+#include "profile/profile.h"
+#include "schema/step.h"
+#include "schema/table.h"
+
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+/* "note", "warning", "error", then NULL. Stored in state files. */
+extern const char *const SEVERITY_NAMES[];
+
+typedef struct {
+    Severity severity;
+    char *cause; /* a stable word for its kind, to group by: "collation", "privilege" */
+    char *table; /* the table or other object that it is about, or NULL */
+    char *text;  /* one line with the cause and the mend; shown after "TABLE: " */
+} Finding;
+
+typedef struct {
+    TableSpec *spec;
+    Table *source;   /* described */
+    Table *target;   /* described, or NULL when the target has none yet */
+    bool has_rows;   /* the target has rows now */
+    bool creates;    /* a step makes the table */
+    bool owned;      /* it is empty when the copy starts, so all its rows will be the job's */
+    bool splittable; /* it can be cut into chunks */
+} PlannedTable;
+
+typedef struct {
+    char *source_version, *target_version;
+    GPtrArray *tables;   /* PlannedTable, largest first */
+    GPtrArray *steps;    /* Step, in the order in which one worker would run them */
+    GPtrArray *findings; /* Finding, the gravest first */
+} Plan;
+
+/* What a job that exists has to say about one of its tables, when it is planned again. */
+typedef enum {
+    PRIOR_NONE,
+    PRIOR_KEEP,     /* under way: its rows are no finding, and its table gets no steps but `after` */
+    PRIOR_TRUNCATE, /* to be copied again: as if the profile said existing_rows: truncate */
+    PRIOR_RECREATE, /* likewise, as recreate */
+    PRIOR_REWRITE,  /* likewise, as keep */
+} Prior;
+
+/*
+ * Writes nothing, and both connections may be ROLE_READ. What is wrong with the migration is a
+ * finding; NULL means that a server could not be asked. priors maps target table names to a Prior
+ * (GINT_TO_POINTER), and is NULL for a new job.
+ */
+Plan *plan_build(const Profile *profile, Connection *source, Connection *target, GHashTable *priors,
+                 GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Adds a finding, keeping the gravest first. */
+void plan_find(Plan *plan, Severity severity, const char *cause, const char *table,
+               const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Whether a finding is an error, so that the plan must not run. */
+bool plan_refused(const Plan *plan);
+
+/* The finding as one line, less its severity: "TABLE: TEXT". */
+char *finding_line(const Finding *finding);
+
+#endif

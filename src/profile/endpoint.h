@@ -1,0 +1,52 @@
+/* endpoint.h: where a server is and how to log in to it. */
+#ifndef ROWBOAT_ENDPOINT_H
+#define ROWBOAT_ENDPOINT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    TLS_UNSET, /* as preferred, unless an option file says otherwise */
+    TLS_DISABLED,
+    TLS_PREFERRED,
+    TLS_REQUIRED,
+    TLS_VERIFY_CA,
+    TLS_VERIFY_IDENTITY,
+} TlsMode;
+
+/* Whatever was not given is NULL or 0, and string lists are never NULL. */
+typedef struct {
+    const char *side; /* "source", "target" or "replica", for messages */
+    char *scheme, *user, *host, *database, *socket;
+    guint port;
+    char *password; /* lives in memory only */
+    char *password_env, *password_file, *password_command;
+    char *option_file, *option_group;
+    TlsMode ssl_mode;
+    char *ssl_ca, *ssl_cert, *ssl_key;
+    char *ssh;       /* [user@]bastion[:port] */
+    GStrv session;   /* the operator's statements for each new connection */
+    GStrv replicas;  /* URLs of the servers whose lag throttle.replica_lag watches */
+    char *ledger;    /* target only: a ready-made ledger table */
+    bool resolved;   /* endpoint_resolve has run */
+} Endpoint;
+
+/* From a URL: mysql://[user[:password]@]host[:port][/database], with %XX escapes. */
+Endpoint *endpoint_new(const char *side, const char *url, GError **error);
+Endpoint *endpoint_copy(const Endpoint *endpoint);
+void endpoint_free(Endpoint *endpoint);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endpoint, endpoint_free)
+
+/* Its URL, never with the password. */
+char *endpoint_url(const Endpoint *endpoint);
+
+/* A replica of it: what the URL leaves out, the password and TLS too, is the endpoint's. */
+Endpoint *endpoint_replica(const Endpoint *endpoint, const char *url, GError **error);
+
+/*
+ * Fills what is missing from the option files, and fetches the password from where the endpoint
+ * says that it is, unless it has one already. Only the first call does anything. Never prompts.
+ */
+bool endpoint_resolve(Endpoint *endpoint, GError **error);
+
+#endif

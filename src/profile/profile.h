@@ -1,0 +1,101 @@
+/*
+ * profile.h: a migration as the operator wrote it, checked and typed.
+ *
+ * The document, with ${NAME} still in it, is what is edited, saved and stored with a job. A Profile
+ * is a reading of it with the variables filled in. rowboat-profile(5) describes each key.
+ */
+#ifndef ROWBOAT_PROFILE_H
+#define ROWBOAT_PROFILE_H
+
+#include "base/node.h"
+#include "profile/endpoint.h"
+
+enum { MOST_WORKERS = 64 };
+
+typedef enum { WRITE_INSERT, WRITE_IGNORE, WRITE_REPLACE, WRITE_UPSERT } WriteMode;
+typedef enum { EXISTING_REFUSE, EXISTING_KEEP, EXISTING_TRUNCATE, EXISTING_RECREATE } ExistingRows;
+
+/* As profiles spell them, by value, then NULL. */
+extern const char *const WRITE_MODE_NAMES[];
+extern const char *const EXISTING_ROWS_NAMES[];
+
+typedef enum {
+    OBJECTS_VIEWS = 1,
+    OBJECTS_TRIGGERS = 2,
+    OBJECTS_ROUTINES = 4,
+    OBJECTS_EVENTS = 8,
+} Objects;
+
+/* A part that is negative does not apply. With no error_limit, rows is 0. */
+typedef struct {
+    gint64 rows;
+    double percent;
+} ErrorLimit;
+
+/* A part that is 0 does not apply. */
+typedef struct {
+    gint64 rows_per_second, bytes_per_second, threads_running;
+    double replica_lag; /* seconds */
+} Throttle;
+
+/* Defaults are filled in, and string lists other than key are never NULL. */
+typedef struct {
+    int line;
+    char *from, *to; /* no two specs have the same `to` */
+    char *where;     /* or NULL */
+    WriteMode write;
+    ExistingRows existing_rows; /* by default refuse for insert, else keep */
+    bool create;
+    char *create_sql; /* create: {sql: ...}, or NULL */
+    GStrv key;        /* or NULL */
+    GStrv before, after;
+} TableSpec;
+
+/* What a table that the profile does not list gets. */
+TableSpec *table_spec_new(const char *name);
+TableSpec *table_spec_copy(const TableSpec *spec);
+void table_spec_free(TableSpec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableSpec, table_spec_free)
+
+typedef struct {
+    char *path;       /* absolute, or NULL when no file holds it */
+    Node *document;   /* as given, less any password in a URL */
+    GHashTable *vars; /* name to value: those that the document uses, less any password */
+
+    char *name;
+    Endpoint *source, *target; /* both name a database */
+    guint workers;
+    guint chunk_rows; /* 0 when only bytes and time size the chunks */
+    ErrorLimit error_limit;
+    Throttle throttle;
+    double retry_for; /* seconds */
+    bool snapshot;
+    bool other_tables; /* the tables that are not listed are copied too */
+    GStrv exclude;     /* patterns with * and ? */
+    Objects objects;
+    char *definer;     /* NULL to keep each object's; "current"; or user@host */
+    GPtrArray *tables; /* TableSpec */
+} Profile;
+
+/*
+ * Each refuses what is wrong with ERROR_REFUSED, naming the file and line. vars maps names to values
+ * and may be NULL. path is for messages, the default name and relative file names; it may be NULL.
+ */
+Profile *profile_load(const char *path, GHashTable *vars, GError **error);
+Profile *profile_parse(const char *yaml, const char *path, GHashTable *vars, GError **error);
+Profile *profile_new(const Node *document, const char *path, GHashTable *vars, GError **error);
+void profile_free(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+/* The spec for a target table: the one listed, else the default one. */
+TableSpec *profile_table_spec(const Profile *profile, const char *to);
+
+/* The document as YAML that reads back to the same meaning. It never holds a password. */
+char *profile_to_yaml(const Profile *profile);
+/* Writes that YAML atomically. */
+bool profile_save(const Profile *profile, const char *path, GError **error);
+
+/* Reads a limit as a flag gives it: "100" or "2%". */
+bool error_limit_parse(const char *text, ErrorLimit *limit, GError **error);
+
+#endif

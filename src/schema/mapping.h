@@ -1,0 +1,24 @@
+/* mapping.h: which source column fills which target column. */
+#ifndef ROWBOAT_MAPPING_H
+#define ROWBOAT_MAPPING_H
+
+#include "schema/table.h"
+
+/* It borrows both tables. from[i] pairs with to[i]. */
+typedef struct {
+    const Table *source, *target;
+    GPtrArray *from, *to; /* const Column */
+    guint written;        /* the first pairs are copied; the target computes the rest */
+    GArray *key;          /* guint: the pairs that identify a row; empty when nothing does */
+} Mapping;
+
+/*
+ * Pairs columns by name. key names the source columns that identify a row, or is NULL for the
+ * table's own identity. Refuses a source column with nowhere to go, and a target column that needs
+ * a value and gets none.
+ */
+Mapping *mapping_new(const Table *source, const Table *target, char *const *key, GError **error);
+void mapping_free(Mapping *mapping);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mapping, mapping_free)
+
+#endif

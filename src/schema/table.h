@@ -1,0 +1,109 @@
+/* table.h: tables, columns and keys as a catalog describes them. All names are UTF-8. */
+#ifndef ROWBOAT_TABLE_H
+#define ROWBOAT_TABLE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Types whose values are read, written and compared alike. value.h says what their cells hold. */
+typedef enum {
+    TYPE_INTEGER,
+    TYPE_DECIMAL,
+    TYPE_FLOAT,
+    TYPE_DOUBLE,
+    TYPE_BIT,
+    TYPE_YEAR,
+    TYPE_DATE,
+    TYPE_TIME,
+    TYPE_DATETIME,
+    TYPE_TIMESTAMP,
+    TYPE_TEXT,   /* CHAR, VARCHAR, the TEXTs, and MariaDB's JSON */
+    TYPE_BINARY, /* BINARY, VARBINARY, the BLOBs, VECTOR */
+    TYPE_ENUM,
+    TYPE_SET,
+    TYPE_JSON, /* MySQL's binary JSON */
+    TYPE_GEOMETRY,
+    TYPE_PRINTED, /* UUID, INET4, INET6 and any unknown type: packed inside, text outside */
+} TypeClass;
+
+typedef enum {
+    GENERATED_NO,
+    GENERATED_VIRTUAL,
+    GENERATED_STORED,
+    GENERATED_PERIOD, /* ROW START or ROW END of a system-versioned table */
+} Generated;
+
+typedef struct {
+    char *name;
+    char *type;      /* as the server spells it: "decimal(10,2) unsigned" */
+    char *charset;   /* NULL unless the type holds characters; utf8 is spelt utf8mb3 */
+    char *collation; /* likewise */
+
+    /* Worked out from type by column_new. */
+    char *base; /* its first word, in lower case: "decimal" */
+    TypeClass class;
+    bool is_unsigned;
+    bool fixed;           /* CHAR and BINARY, which pad */
+    bool length_in_bytes; /* false for CHAR and VARCHAR, whose length counts characters */
+    guint64 length;       /* the most that TEXT and BINARY hold; the bits of INTEGER and BIT */
+    int precision;        /* digits of DECIMAL and FLOAT(M,D), else 0 */
+    int scale;            /* digits after the point, also of seconds; -1 for a free FLOAT, DOUBLE */
+    GPtrArray *members;   /* ENUM and SET: the labels as char *, in order */
+
+    bool nullable, invisible, auto_increment;
+    bool has_default; /* a row may leave it out: a default, NULL, a counter or an expression */
+    Generated generated;
+    char *expression; /* of a generated column, for people to read */
+} Column;
+
+Column *column_new(const char *name, const char *type, const char *charset);
+void column_free(Column *column);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Column, column_free)
+
+typedef struct {
+    const Column *column; /* NULL for an expression */
+    guint prefix;         /* 0 when the whole value is indexed */
+    bool descending;
+} KeyPart;
+
+typedef struct {
+    char *name;
+    bool primary, unique;
+    bool ordered;  /* the server will walk it in order: a B-tree that is not hidden or ignored */
+    GArray *parts; /* KeyPart */
+} Key;
+
+Key *key_new(const char *name);
+void key_free(Key *key);
+
+typedef enum { TABLE_BASE, TABLE_VIEW, TABLE_SEQUENCE } TableKind;
+
+typedef struct {
+    char *database, *name;
+    TableKind kind;
+    char *engine; /* NULL for a view */
+    bool transactional;
+    bool versioned;     /* keeps history that a plain SELECT hides */
+    gint64 rows, bytes; /* the server's estimates */
+
+    /* Empty or NULL until the table is described. */
+    GPtrArray *columns; /* Column: every one, invisible and generated too, in order */
+    GPtrArray *keys;    /* Key: the primary one first */
+    char *definition;   /* its CREATE TABLE, as valid UTF-8 */
+    GPtrArray *doubts;  /* char *: each part of the definition that the server would not show */
+} Table;
+
+Table *table_new(const char *database, const char *name);
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* Column names match whatever their case, as they do on the server. NULL if there is none. */
+Column *table_column(const Table *table, const char *name);
+
+/* The key that tells rows apart: the primary one, else a unique one with no NULLs. Or NULL. */
+const Key *table_identity(const Table *table);
+
+/* A digest of all about the columns that decides how rows are read. Stored in state files. */
+char *table_fingerprint(const Table *table);
+
+#endif

@@ -1,0 +1,53 @@
+/*
+ * value.h: what a cell means, given its column.
+ *
+ * A cell holds a value in a form that loses nothing:
+ *   INTEGER, DECIMAL, YEAR, PRINTED   the server's text
+ *   FLOAT, DOUBLE                     the shortest text that gives back the same double
+ *   BIT, ENUM, SET                    a decimal number: the bits, the position, the mask
+ *   DATE, TIME, DATETIME, TIMESTAMP   the server's text; TIMESTAMP in UTC
+ *   TEXT                              the stored bytes, in the column's character set
+ *   JSON                              UTF-8 text
+ *   BINARY, GEOMETRY                  the stored bytes
+ */
+#ifndef ROWBOAT_VALUE_H
+#define ROWBOAT_VALUE_H
+
+#include "base/batch.h"
+#include "schema/table.h"
+
+/* The number in a BIT, ENUM or SET cell. */
+guint64 value_number(Cell cell);
+
+/* Appends the label of an ENUM cell, or the labels of a SET cell with commas between. */
+void value_append_labels(GString *out, const Column *column, Cell cell);
+
+/*
+ * The whole value as valid UTF-8: labels for positions, 0x... for bytes that are no text, NULL for
+ * NULL. It may hold control characters.
+ */
+GString *value_text(const Column *column, Cell cell);
+
+/* One printable line of at most about `most` characters. */
+char *value_show(const Column *column, Cell cell, guint most);
+
+/* Whether both are ENUMs, or both SETs, in which each position of `from` keeps its label. */
+bool value_same_positions(const Column *from, const Column *to);
+
+/*
+ * Whether a value of `from` may be changed on its way into `to` with no word from the server, so
+ * that each has to pass value_misfit.
+ */
+bool value_needs_check(const Column *from, const Column *to);
+
+/* Why the value cannot be stored whole in `to`, or NULL when nothing is known against it. */
+typedef struct {
+    char *cause; /* the same for all values that fail alike: "needs {} characters, has 255" */
+    gint64 need; /* the figure that stands for {} */
+} Misfit;
+bool value_misfit(const Column *from, const Column *to, Cell cell, Misfit *misfit);
+
+/* Appends a form of the value that is the same in any type of its kind that holds it whole. */
+void value_append_canonical(GString *out, const Column *column, const Column *other, Cell cell);
+
+#endif

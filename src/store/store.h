@@ -1,0 +1,174 @@
+/*
+ * store.h: the state file, as anyone may read it.
+ *
+ * A Store may be shared by threads, and a file by processes. Times are Unix seconds, 0 for never.
+ * Text that came from a server or a profile is as it came: make it printable before showing it.
+ */
+#ifndef ROWBOAT_STORE_H
+#define ROWBOAT_STORE_H
+
+#include "base/batch.h"
+#include "plan/plan.h"
+
+typedef struct Store Store;
+
+/* $ROWBOAT_STATE, else $XDG_STATE_HOME/rowboat/state.db. */
+char *store_default_path(void);
+
+/*
+ * Refuses a file that is damaged, newer than this program, or not rowboat's. Without `create`, a
+ * missing file is not made, and reads as one that has no jobs.
+ */
+Store *store_open(const char *path, bool create, GError **error);
+void store_free(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+const char *store_path(const Store *store); /* absolute */
+
+typedef enum {
+    JOB_RUNNING,
+    JOB_PAUSED,
+    JOB_INTERRUPTED, /* recorded as running, but no engine holds its lock */
+    JOB_FAILED,
+    JOB_CANCELLED,
+    JOB_DONE,
+} JobState;
+
+extern const char *const JOB_STATE_NAMES[]; /* by value, then NULL */
+
+static inline bool job_state_finished(JobState state)
+{
+    return state == JOB_CANCELLED || state == JOB_DONE;
+}
+
+/* Of rows that have landed: read = written + rejected + filtered + ignored. */
+typedef struct {
+    gint64 read, written, rejected, filtered, ignored;
+    gint64 bytes;
+} Counts;
+
+typedef struct {
+    gint64 id;
+    char *name;
+    char *profile_path;    /* or NULL */
+    char *source, *target; /* URLs */
+    JobState state;
+    bool at_limit;  /* it failed because of the error limit */
+    char *error;    /* why it failed, or NULL */
+    char *phase;    /* while it runs: "preparing", "copying", "indexing", "finishing", "verifying" */
+    char *waiting;  /* why it is making no progress, or NULL */
+    char *snapshot; /* NULL when none was asked for, "held", or "lost" */
+    gint64 created_at, progress_at, finished_at;
+    double seconds; /* spent running, over all its runs */
+    ErrorLimit error_limit;
+
+    guint tables, tables_done;
+    Counts rows;
+    gint64 in_flight; /* rows sent, not yet committed */
+    gint64 expected;  /* rows in all: an estimate until every table is done */
+    double fraction;  /* 0 to 1 */
+    double rows_per_second, bytes_per_second; /* lately; 0 unless it runs */
+    double seconds_left;                      /* negative when unknown */
+} JobStatus;
+
+void job_status_free(JobStatus *status);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JobStatus, job_status_free)
+
+GPtrArray *store_jobs(Store *store, GError **error); /* JobStatus, the newest first */
+JobStatus *store_job(Store *store, gint64 job, GError **error);
+
+typedef enum { TABLE_WAITING, TABLE_COPYING, TABLE_INDEXING, TABLE_DONE } TablePhase;
+extern const char *const TABLE_PHASE_NAMES[]; /* by value, then NULL */
+
+typedef enum { VERDICT_NONE, VERDICT_EQUAL, VERDICT_DIFFERENT, VERDICT_UNCHECKED } Verdict;
+extern const char *const VERDICT_NAMES[]; /* by value, then NULL; the first is "not verified" */
+
+/* What the last verification found. */
+typedef struct {
+    Verdict verdict;
+    gint64 at;
+    gint64 source_rows, target_rows;
+    gint64 missing, extra, changed; /* rows */
+    gint64 repaired;                /* rows that a repair wrote or deleted just before */
+    char *unchecked;                /* what was left out and why, or NULL */
+} Verification;
+
+typedef struct {
+    gint64 id;
+    char *from, *to;
+    TablePhase phase;
+    Counts rows;
+    gint64 in_flight, expected;
+    double fraction;
+    double seconds; /* from its first chunk to its last step, or to the last progress */
+    Verification verification;
+} TableStatus;
+
+GPtrArray *store_tables(Store *store, gint64 job, GError **error); /* TableStatus, as planned */
+
+typedef enum { DIFFERENCE_MISSING, DIFFERENCE_EXTRA, DIFFERENCE_CHANGED } DifferenceKind;
+extern const char *const DIFFERENCE_NAMES[]; /* by value, then NULL */
+
+enum { DIFFERENCES_KEPT = 100 };
+
+typedef struct {
+    DifferenceKind kind;
+    char *key;     /* "id=7"; for a table with no key, the start of the row */
+    char *columns; /* of a changed row: "price, note" */
+} Difference;
+
+/* Difference: up to DIFFERENCES_KEPT of those that the table's last verification found. */
+GPtrArray *store_differences(Store *store, gint64 table, GError **error);
+
+typedef struct {
+    gint64 id, at;
+    Severity severity;
+    char *text;
+} LogLine;
+
+/* LogLine, the oldest first: the last `most` (0 for all) of those whose id is above `after`. */
+GPtrArray *store_log(Store *store, gint64 job, gint64 after, guint most, GError **error);
+
+/* Finding: those of the job's plan, then the warnings of its runs. They are in the log too. */
+GPtrArray *store_findings(Store *store, gint64 job, GError **error);
+
+typedef enum { STEP_PENDING, STEP_STARTED, STEP_DONE, STEP_SKIPPED } StepState;
+extern const char *const STEP_STATE_NAMES[]; /* by value, then NULL */
+
+typedef struct {
+    gint64 id;
+    Step *step;
+    StepState state;
+    bool settled; /* done under a ledger that has since been dropped */
+} StepRecord;
+
+GPtrArray *store_steps(Store *store, gint64 job, GError **error); /* StepRecord, in order */
+
+/* The job's own copy of its profile, as YAML. */
+char *store_profile_text(Store *store, gint64 job, GError **error);
+
+/* Rejected rows that have not landed since, by cause. */
+typedef struct {
+    gint64 rows;
+    char *table;   /* the target's */
+    char *column;  /* or NULL */
+    char *cause;   /* whole: "bills.note needs 312 characters, has 255" */
+    char *example; /* the key of one of the rows */
+} RejectGroup;
+
+GPtrArray *store_reject_groups(Store *store, gint64 job, GError **error); /* the largest first */
+
+/* One rejected row. All of it is borrowed for the length of the call that it is passed to. */
+typedef struct {
+    gint64 id;
+    const char *table, *column, *key;
+    const char *reason;
+    const GPtrArray *columns; /* Column, as the source had them; value.h reads their cells */
+    const Batch *row;         /* one row, as it was read */
+} RejectedRow;
+
+/* Visits them by table, in constant memory, until visit returns false. */
+typedef bool (*RejectVisit)(const RejectedRow *reject, void *data);
+bool store_each_reject(Store *store, gint64 job, RejectVisit visit, void *data, GError **error);
+
+#endif
