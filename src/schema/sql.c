@@ -1,0 +1,104 @@
+#include "schema/sql.h"
+
+#include <string.h>
+
+#include "schema/table.h"
+
+void sql_append_name(GString *sql, const char *name)
+{
+    g_string_append_c(sql, '`');
+    for (; *name; name++) {
+        if (*name == '`')
+            g_string_append_c(sql, '`');
+        g_string_append_c(sql, *name);
+    }
+    g_string_append_c(sql, '`');
+}
+
+void sql_append_text(GString *sql, const char *bytes, gssize length)
+{
+    static const char escapes[256] = {
+        ['\0'] = '0', ['\n'] = 'n', ['\r'] = 'r', [0x1a] = 'Z', ['\\'] = '\\', ['\''] = '\'',
+    };
+    const char *end = bytes + (length < 0 ? strlen(bytes) : (gsize)length), *plain = bytes;
+    g_string_append_c(sql, '\'');
+    for (; bytes < end; bytes++) {
+        char escape = escapes[(guchar)*bytes];
+        if (!escape)
+            continue;
+        g_string_append_len(sql, plain, bytes - plain);
+        g_string_append_c(sql, escape == '\'' ? '\'' : '\\');
+        g_string_append_c(sql, escape);
+        plain = bytes + 1;
+    }
+    g_string_append_len(sql, plain, end - plain);
+    g_string_append_c(sql, '\'');
+}
+
+void sql_append_hex(GString *sql, const char *bytes, gsize length)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    g_string_append(sql, "X'");
+    gsize start = sql->len;
+    g_string_set_size(sql, start + 2 * length);
+    for (gsize i = 0; i < length; i++) {
+        sql->str[start + 2 * i] = digits[(guchar)bytes[i] >> 4];
+        sql->str[start + 2 * i + 1] = digits[(guchar)bytes[i] & 15];
+    }
+    g_string_append_c(sql, '\'');
+}
+
+/* Steps over the placeholder if the template starts with it. */
+static bool takes(const char **template, const char *placeholder)
+{
+    if (strncmp(*template, placeholder, strlen(placeholder)) != 0)
+        return false;
+    *template += strlen(placeholder);
+    return true;
+}
+
+void sql_append_valist(GString *sql, const char *template, va_list args)
+{
+    while (*template) {
+        if (*template != '{') {
+            g_string_append_c(sql, *template ++);
+        } else if (takes(&template, "{name}")) {
+            sql_append_name(sql, va_arg(args, const char *));
+        } else if (takes(&template, "{table}")) {
+            const Table *table = va_arg(args, const Table *);
+            sql_append_name(sql, table->database);
+            g_string_append_c(sql, '.');
+            sql_append_name(sql, table->name);
+        } else if (takes(&template, "{text}")) {
+            const char *text = va_arg(args, const char *);
+            if (text)
+                sql_append_text(sql, text, -1);
+            else
+                g_string_append(sql, "NULL");
+        } else if (takes(&template, "{int}")) {
+            g_string_append_printf(sql, "%" G_GINT64_FORMAT, va_arg(args, gint64));
+        } else if (takes(&template, "{sql}")) {
+            g_string_append(sql, va_arg(args, const char *));
+        } else {
+            g_error("unknown placeholder in an SQL template: %s", template);
+        }
+    }
+}
+
+void sql_append(GString *sql, const char *template, ...)
+{
+    va_list args;
+    va_start(args, template);
+    sql_append_valist(sql, template, args);
+    va_end(args);
+}
+
+char *sql_format(const char *template, ...)
+{
+    GString *sql = g_string_new(NULL);
+    va_list args;
+    va_start(args, template);
+    sql_append_valist(sql, template, args);
+    va_end(args);
+    return g_string_free(sql, FALSE);
+}

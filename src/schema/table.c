@@ -1,0 +1,226 @@
+#include "schema/table.h"
+
+#include <string.h>
+
+#include "base/list.h"
+#include "schema/token.h"
+
+typedef struct {
+    const char *base;
+    TypeClass class;
+    guint64 length; /* 0 when the type's own parentheses say it, or nothing does */
+} TypeFacts;
+
+static const TypeFacts TYPES[] = {
+    {"tinyint", TYPE_INTEGER, 8},
+    {"smallint", TYPE_INTEGER, 16},
+    {"mediumint", TYPE_INTEGER, 24},
+    {"int", TYPE_INTEGER, 32},
+    {"bigint", TYPE_INTEGER, 64},
+    {"decimal", TYPE_DECIMAL, 0},
+    {"float", TYPE_FLOAT, 0},
+    {"double", TYPE_DOUBLE, 0},
+    {"bit", TYPE_BIT, 0},
+    {"year", TYPE_YEAR, 0},
+    {"date", TYPE_DATE, 0},
+    {"time", TYPE_TIME, 0},
+    {"datetime", TYPE_DATETIME, 0},
+    {"timestamp", TYPE_TIMESTAMP, 0},
+    {"char", TYPE_TEXT, 0},
+    {"varchar", TYPE_TEXT, 0},
+    {"tinytext", TYPE_TEXT, 0xff},
+    {"text", TYPE_TEXT, 0xffff},
+    {"mediumtext", TYPE_TEXT, 0xffffff},
+    {"longtext", TYPE_TEXT, 0xffffffff},
+    {"binary", TYPE_BINARY, 0},
+    {"varbinary", TYPE_BINARY, 0},
+    {"vector", TYPE_BINARY, 0},
+    {"tinyblob", TYPE_BINARY, 0xff},
+    {"blob", TYPE_BINARY, 0xffff},
+    {"mediumblob", TYPE_BINARY, 0xffffff},
+    {"longblob", TYPE_BINARY, 0xffffffff},
+    {"enum", TYPE_ENUM, 0},
+    {"set", TYPE_SET, 0},
+    {"json", TYPE_JSON, 0},
+    {"geometry", TYPE_GEOMETRY, 0},
+    {"point", TYPE_GEOMETRY, 0},
+    {"linestring", TYPE_GEOMETRY, 0},
+    {"polygon", TYPE_GEOMETRY, 0},
+    {"multipoint", TYPE_GEOMETRY, 0},
+    {"multilinestring", TYPE_GEOMETRY, 0},
+    {"multipolygon", TYPE_GEOMETRY, 0},
+    {"geometrycollection", TYPE_GEOMETRY, 0},
+    {"geomcollection", TYPE_GEOMETRY, 0},
+};
+
+static TypeFacts type_facts(const char *base)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(TYPES); i++)
+        if (g_str_equal(TYPES[i].base, base))
+            return TYPES[i];
+    return (TypeFacts){base, TYPE_PRINTED, 0};
+}
+
+/* The number at that place of the type, if the pattern matches after its first word. */
+static int argument(const GPtrArray *type, const char *pattern, int otherwise)
+{
+    guint count = tokens_match(type, 1, pattern);
+    guint64 number = count ? g_ascii_strtoull(token_at(type, count)->text, NULL, 10) : 0;
+    return count ? (int)MIN(number, G_MAXINT) : otherwise;
+}
+
+static void read_sizes(Column *column, const GPtrArray *type)
+{
+    switch (column->class) {
+    case TYPE_DECIMAL:
+        column->precision = argument(type, "( ?", 10);
+        column->scale = argument(type, "( ? , ?", 0);
+        break;
+    case TYPE_FLOAT:
+    case TYPE_DOUBLE:
+        column->scale = argument(type, "( ? , ?", -1);
+        column->precision = column->scale < 0 ? 0 : argument(type, "( ?", 0);
+        break;
+    case TYPE_TIME:
+    case TYPE_DATETIME:
+    case TYPE_TIMESTAMP:
+        column->scale = argument(type, "( ?", 0);
+        break;
+    case TYPE_BIT:
+    case TYPE_TEXT:
+    case TYPE_BINARY:
+        column->length_in_bytes = column->length || column->class != TYPE_TEXT;
+        if (!column->length)
+            column->length = (guint64)argument(type, "( ?", 1);
+        if (g_str_equal(column->base, "vector"))
+            column->length *= sizeof(float);
+        break;
+    default:
+        break;
+    }
+}
+
+Column *column_new(const char *name, const char *type, const char *charset)
+{
+    Column *column = g_new0(Column, 1);
+    column->name = g_strdup(name);
+    column->type = g_strdup(type);
+    column->charset = g_strdup(g_strcmp0(charset, "utf8") == 0 ? "utf8mb3" : charset);
+    column->members = list_new(g_free);
+    column->length_in_bytes = true;
+
+    g_autoptr(GPtrArray) tokens = tokens_scan(type, LEXING_PLAIN, NULL);
+    if (!tokens)
+        tokens = tokens_new();
+    column->base = g_ascii_strdown(token_at(tokens, 0)->text, -1);
+    TypeFacts facts = type_facts(column->base);
+    column->class = facts.class;
+    column->length = facts.length;
+    column->is_unsigned = tokens_find(tokens, 0, "unsigned") >= 0;
+    column->fixed = g_str_equal(column->base, "char") || g_str_equal(column->base, "binary");
+    read_sizes(column, tokens);
+    FOR_EACH (const Token, token, tokens)
+        if (token->kind == TOKEN_STRING)
+            g_ptr_array_add(column->members, g_string_free(token_string(token), FALSE));
+    return column;
+}
+
+void column_free(Column *column)
+{
+    if (!column)
+        return;
+    g_free(column->name);
+    g_free(column->type);
+    g_free(column->charset);
+    g_free(column->collation);
+    g_free(column->base);
+    g_ptr_array_unref(column->members);
+    g_free(column->expression);
+    g_free(column);
+}
+
+Key *key_new(const char *name)
+{
+    Key *key = g_new0(Key, 1);
+    key->name = g_strdup(name);
+    key->parts = g_array_new(FALSE, TRUE, sizeof(KeyPart));
+    return key;
+}
+
+void key_free(Key *key)
+{
+    if (!key)
+        return;
+    g_free(key->name);
+    g_array_unref(key->parts);
+    g_free(key);
+}
+
+Table *table_new(const char *database, const char *name)
+{
+    Table *table = g_new0(Table, 1);
+    table->database = g_strdup(database);
+    table->name = g_strdup(name);
+    table->columns = list_new(column_free);
+    table->keys = list_new(key_free);
+    table->doubts = list_new(g_free);
+    return table;
+}
+
+void table_free(Table *table)
+{
+    if (!table)
+        return;
+    g_free(table->database);
+    g_free(table->name);
+    g_free(table->engine);
+    g_ptr_array_unref(table->columns);
+    g_ptr_array_unref(table->keys);
+    g_free(table->definition);
+    g_ptr_array_unref(table->doubts);
+    g_free(table);
+}
+
+static bool same_but_for_case(const char *a, const char *b)
+{
+    for (; *a && *b; a = g_utf8_next_char(a), b = g_utf8_next_char(b))
+        if (g_unichar_tolower(g_utf8_get_char(a)) != g_unichar_tolower(g_utf8_get_char(b)))
+            return false;
+    return *a == *b;
+}
+
+Column *table_column(const Table *table, const char *name)
+{
+    FOR_EACH (Column, column, table->columns)
+        if (same_but_for_case(column->name, name))
+            return column;
+    return NULL;
+}
+
+static bool tells_rows_apart(const Key *key)
+{
+    for (guint i = 0; i < key->parts->len; i++) {
+        const Column *column = g_array_index(key->parts, KeyPart, i).column;
+        if (!column || column->nullable)
+            return false;
+    }
+    return (key->primary || key->unique) && key->parts->len > 0;
+}
+
+const Key *table_identity(const Table *table)
+{
+    FOR_EACH (const Key, key, table->keys)
+        if (tells_rows_apart(key))
+            return key;
+    return NULL;
+}
+
+char *table_fingerprint(const Table *table)
+{
+    g_autoptr(GString) facts = g_string_new(NULL);
+    FOR_EACH (const Column, column, table->columns)
+        g_string_append_printf(facts, "%s%c%s%c%s%c%d%d\n", column->name, 0, column->type, 0,
+                               column->collation ? column->collation : "", 0, column->nullable,
+                               column->generated);
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)facts->str, facts->len);
+}
