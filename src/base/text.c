@@ -64,8 +64,7 @@ Short text_time(gint64 unix_seconds)
     return out;
 }
 
-/* Controls, and the marks that reorder the text around them. */
-static bool steers(gunichar c)
+bool text_steers(gunichar c)
 {
     return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
@@ -76,7 +75,7 @@ char *text_printable(const char *bytes, gssize length)
     GString *out = g_string_sized_new((gsize)(end - bytes));
     while (bytes < end) {
         gunichar c = g_utf8_get_char_validated(bytes, end - bytes);
-        if (g_unichar_validate(c) && !steers(c)) {
+        if (g_unichar_validate(c) && !text_steers(c)) {
             g_string_append_unichar(out, c);
             bytes = g_utf8_next_char(bytes);
             continue;

@@ -16,6 +16,9 @@ Short text_bytes(gint64 bytes);                    /* 1.2 GB */
 Short text_duration(double seconds);               /* 0.4s, 42s, 3m 05s, 2h 10m */
 Short text_time(gint64 unix_seconds);              /* 2025-01-31 23:59:59, in local time */
 
+/* Controls, and the marks that reorder the text around them. */
+bool text_steers(gunichar c);
+
 /* Valid UTF-8 that cannot steer a terminal: other bytes become \n, \t or \xNN. length may be -1. */
 char *text_printable(const char *bytes, gssize length);
 
