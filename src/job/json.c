@@ -1,0 +1,260 @@
+#include "job/json.h"
+
+#include "base/list.h"
+#include "base/text.h"
+
+static void add_text(json_object *object, const char *key, const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    json_object_object_add(object, key, valid ? json_object_new_string(valid) : NULL);
+}
+
+static void add_count(json_object *object, const char *key, gint64 count)
+{
+    json_object_object_add(object, key, count < 0 ? NULL : json_object_new_int64(count));
+}
+
+static void add_real(json_object *object, const char *key, double real)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.3f", real);
+    json_object_object_add(object, key, real < 0 ? NULL : json_object_new_double_s(real, text));
+}
+
+static void add_flag(json_object *object, const char *key, bool flag)
+{
+    json_object_object_add(object, key, json_object_new_boolean(flag));
+}
+
+static void add_time(json_object *object, const char *key, gint64 unix_seconds)
+{
+    g_autoptr(GDateTime) time = unix_seconds ? g_date_time_new_from_unix_utc(unix_seconds) : NULL;
+    g_autofree char *text = time ? g_date_time_format_iso8601(time) : NULL;
+    add_text(object, key, text);
+}
+
+/* Each of the next three returns the part that it added, which its parent owns. */
+static json_object *add_object(json_object *object, const char *key)
+{
+    json_object *child = json_object_new_object();
+    json_object_object_add(object, key, child);
+    return child;
+}
+
+static json_object *add_array(json_object *object, const char *key)
+{
+    json_object *child = json_object_new_array();
+    json_object_object_add(object, key, child);
+    return child;
+}
+
+static json_object *append_object(json_object *array)
+{
+    json_object *child = json_object_new_object();
+    json_object_array_add(array, child);
+    return child;
+}
+
+static void add_counts(json_object *object, Counts counts, gint64 expected)
+{
+    json_object *rows = add_object(object, "rows");
+    add_count(rows, "read", counts.read);
+    add_count(rows, "written", counts.written);
+    add_count(rows, "rejected", counts.rejected);
+    add_count(rows, "filtered", counts.filtered);
+    add_count(rows, "ignored", counts.ignored);
+    add_count(object, "bytes", counts.bytes);
+    add_count(object, "expected_rows", expected);
+}
+
+json_object *json_of_job(const JobStatus *status)
+{
+    json_object *job = json_object_new_object();
+    add_count(job, "id", status->id);
+    add_text(job, "name", status->name);
+    add_text(job, "state", JOB_STATE_NAMES[status->state]);
+    add_text(job, "phase", status->phase);
+    add_text(job, "waiting", status->waiting);
+    add_text(job, "error", status->error);
+    add_flag(job, "at_error_limit", status->at_limit);
+    add_text(job, "profile", status->profile_path);
+    add_text(job, "source", status->source);
+    add_text(job, "target", status->target);
+    add_text(job, "snapshot", status->snapshot);
+    json_object *limit = add_object(job, "error_limit");
+    add_count(limit, "rows", status->error_limit.rows);
+    add_real(limit, "percent", status->error_limit.percent);
+    add_counts(job, status->rows, status->expected);
+    add_real(job, "progress", status->fraction);
+    add_real(job, "rows_per_second", status->rows_per_second);
+    add_real(job, "bytes_per_second", status->bytes_per_second);
+    add_real(job, "seconds", status->seconds);
+    add_real(job, "seconds_left", status->seconds_left);
+    add_time(job, "created_at", status->created_at);
+    add_time(job, "progress_at", status->progress_at);
+    add_time(job, "finished_at", status->finished_at);
+    return job;
+}
+
+static bool add_verification(json_object *object, Store *store, const TableStatus *table,
+                             GError **error)
+{
+    const Verification *found = &table->verification;
+    if (found->verdict == VERDICT_NONE) {
+        json_object_object_add(object, "verification", NULL);
+        return true;
+    }
+    g_autoptr(GPtrArray) differences = store_differences(store, table->id, error);
+    if (!differences)
+        return false;
+    json_object *verification = add_object(object, "verification");
+    add_text(verification, "verdict", VERDICT_NAMES[found->verdict]);
+    add_time(verification, "at", found->at);
+    add_count(verification, "source_rows", found->source_rows);
+    add_count(verification, "target_rows", found->target_rows);
+    add_count(verification, "missing", found->missing);
+    add_count(verification, "extra", found->extra);
+    add_count(verification, "changed", found->changed);
+    add_count(verification, "repaired", found->repaired);
+    add_text(verification, "unchecked", found->unchecked);
+    json_object *array = add_array(verification, "differences");
+    FOR_EACH (const Difference, difference, differences) {
+        json_object *item = append_object(array);
+        add_text(item, "kind", DIFFERENCE_NAMES[difference->kind]);
+        add_text(item, "key", difference->key);
+        add_text(item, "columns", difference->columns);
+    }
+    return true;
+}
+
+json_object *json_of_rejects(const GPtrArray *groups)
+{
+    json_object *array = json_object_new_array();
+    FOR_EACH (const RejectGroup, group, groups) {
+        json_object *item = append_object(array);
+        add_count(item, "rows", group->rows);
+        add_text(item, "table", group->table);
+        add_text(item, "column", group->column);
+        add_text(item, "cause", group->cause);
+        add_text(item, "example", group->example);
+    }
+    return array;
+}
+
+json_object *json_of_status(Store *store, gint64 job, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(store, job, error);
+    g_autoptr(GPtrArray) tables = status ? store_tables(store, job, error) : NULL;
+    g_autoptr(GPtrArray) groups = tables ? store_reject_groups(store, job, error) : NULL;
+    if (!groups)
+        return NULL;
+    g_autoptr(json_object) object = json_of_job(status);
+    json_object *array = add_array(object, "tables");
+    FOR_EACH (const TableStatus, table, tables) {
+        json_object *item = append_object(array);
+        add_text(item, "from", table->from);
+        add_text(item, "to", table->to);
+        add_text(item, "phase", TABLE_PHASE_NAMES[table->phase]);
+        add_counts(item, table->rows, table->expected);
+        add_real(item, "progress", table->fraction);
+        add_real(item, "seconds", table->seconds);
+        if (!add_verification(item, store, table, error))
+            return NULL;
+    }
+    json_object_object_add(object, "rejects", json_of_rejects(groups));
+    return g_steal_pointer(&object);
+}
+
+static void add_findings(json_object *object, const GPtrArray *findings)
+{
+    json_object *array = add_array(object, "findings");
+    FOR_EACH (const Finding, finding, findings) {
+        json_object *item = append_object(array);
+        add_text(item, "severity", SEVERITY_NAMES[finding->severity]);
+        add_text(item, "cause", finding->cause);
+        add_text(item, "table", finding->table);
+        add_text(item, "text", finding->text);
+    }
+}
+
+static json_object *append_step(json_object *array, const Step *step)
+{
+    json_object *item = append_object(array);
+    add_text(item, "kind", STEP_NAMES[step->kind]);
+    add_text(item, "table", step->table);
+    add_text(item, "setup", step->setup);
+    add_text(item, "sql", step->sql);
+    return item;
+}
+
+json_object *json_of_report(Store *store, gint64 job, GError **error)
+{
+    g_autoptr(json_object) object = json_of_status(store, job, error);
+    g_autoptr(GPtrArray) findings = object ? store_findings(store, job, error) : NULL;
+    g_autoptr(GPtrArray) steps = findings ? store_steps(store, job, error) : NULL;
+    g_autofree char *profile = steps ? store_profile_text(store, job, error) : NULL;
+    if (!profile)
+        return NULL;
+    add_findings(object, findings);
+    json_object *array = add_array(object, "statements");
+    FOR_EACH (const StepRecord, record, steps)
+        add_text(append_step(array, record->step), "state", STEP_STATE_NAMES[record->state]);
+    add_text(object, "profile_text", profile);
+    return g_steal_pointer(&object);
+}
+
+json_object *json_of_log_line(const LogLine *line)
+{
+    json_object *object = json_object_new_object();
+    add_time(object, "at", line->at);
+    add_text(object, "severity", SEVERITY_NAMES[line->severity]);
+    add_text(object, "text", line->text);
+    return object;
+}
+
+json_object *json_of_plan(const Profile *profile, const Plan *plan)
+{
+    g_autofree char *source = endpoint_url(profile->source);
+    g_autofree char *target = endpoint_url(profile->target);
+    json_object *object = json_object_new_object();
+    add_text(object, "name", profile->name);
+    add_flag(object, "refused", plan_refused(plan));
+    add_text(object, "source", source);
+    add_text(object, "source_version", plan->source_version);
+    add_text(object, "target", target);
+    add_text(object, "target_version", plan->target_version);
+    json_object *tables = add_array(object, "tables");
+    FOR_EACH (const PlannedTable, table, plan->tables) {
+        json_object *item = append_object(tables);
+        add_text(item, "from", table->spec->from);
+        add_text(item, "to", table->spec->to);
+        add_text(item, "where", table->spec->where);
+        add_text(item, "write", WRITE_MODE_NAMES[table->spec->write]);
+        add_text(item, "existing_rows", EXISTING_ROWS_NAMES[table->spec->existing_rows]);
+        add_flag(item, "creates", table->creates);
+        add_count(item, "expected_rows", table->source->rows);
+        add_count(item, "expected_bytes", table->source->bytes);
+    }
+    add_findings(object, plan->findings);
+    json_object *steps = add_array(object, "statements");
+    FOR_EACH (const Step, step, plan->steps)
+        append_step(steps, step);
+    return object;
+}
+
+char *json_to_text(json_object *value, bool indent)
+{
+    int style = JSON_C_TO_STRING_NOSLASHESCAPE |
+                (indent ? JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED : 0);
+    GString *out = g_string_new(NULL);
+    /* json-c escapes the C0 controls alone, so any that are left are its own layout. */
+    for (const char *at = json_object_to_json_string_ext(value, style); *at;
+         at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (c >= ' ' && text_steers(c))
+            g_string_append_printf(out, "\\u%04x", c);
+        else
+            g_string_append_unichar(out, c);
+    }
+    return g_string_free(out, FALSE);
+}
