@@ -1,0 +1,28 @@
+rowboat_SOURCES += \
+	src/cli/cli.c src/cli/cli.h \
+	src/cli/command.c src/cli/command.h \
+	src/cli/drive.c src/cli/drive.h \
+	src/cli/grid.c src/cli/grid.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/login.c src/cli/login.h \
+	src/cli/outcome.c src/cli/outcome.h \
+	src/cli/output.c src/cli/output.h \
+	src/cli/parse.c \
+	src/cli/show.c src/cli/show.h \
+	src/cli/watch.c src/cli/watch.h \
+	src/cli/commands/cancel.c \
+	src/cli/commands/console.c \
+	src/cli/commands/copy.c \
+	src/cli/commands/demo.c \
+	src/cli/commands/forget.c \
+	src/cli/commands/jobs.c \
+	src/cli/commands/log.c \
+	src/cli/commands/pause.c \
+	src/cli/commands/plan.c \
+	src/cli/commands/rejects.c \
+	src/cli/commands/report.c \
+	src/cli/commands/resume.c \
+	src/cli/commands/run.c \
+	src/cli/commands/status.c \
+	src/cli/commands/verify.c \
+	src/main.c

@@ -1,0 +1,83 @@
+#include "cli/command.h"
+
+#include "base/list.h"
+
+#include <string.h>
+
+const FlagInfo FLAGS[FLAG_COUNT] = {
+    [FLAG_TABLE] = {"table", "NAME", true, "copy this table, not the whole database"},
+    [FLAG_SAVE] = {"save", "PROFILE", false, "also write the copy to this file as a profile"},
+    [FLAG_DETACH] = {"detach", NULL, false, "run in the background, and return at once"},
+    [FLAG_RESUME] = {"resume", NULL, false, "go on with the unfinished job, if there is one"},
+    [FLAG_VERIFY] = {"verify", NULL, false, "compare target with source after the copy"},
+    [FLAG_RELOAD] = {"reload", NULL, false, "read the job's profile again, and say what changed"},
+    [FLAG_ERROR_LIMIT] = {"error-limit", "N", false, "allow N rejects from now on; N% for a share"},
+    [FLAG_REDO] = {"redo", "TABLE", true, "copy this table again from its start"},
+    [FLAG_IN_DOUBT] = {"in-doubt", "skip|rerun", false,
+                       "decide about a statement that may have run"},
+    [FLAG_FOLLOW] = {"follow", NULL, false, "keep printing until the job stops"},
+    [FLAG_REPAIR] = {"repair", NULL, false, "mend the target's rows that differ"},
+    [FLAG_RETRY] = {"retry", NULL, false, "write the rejected rows once more"},
+    [FLAG_CSV] = {"csv", NULL, false, "print every rejected row as CSV"},
+    [FLAG_STATE] = {"state", "FILE", false, "the state file that holds the jobs"},
+    [FLAG_VAR] = {"var", "NAME=VALUE", true, "the value of ${NAME} in the profile"},
+    [FLAG_JSON] = {"json", NULL, false, "print the result as JSON"},
+    [FLAG_HELP] = {"help", NULL, false, "print help"},
+    [FLAG_VERSION] = {"version", NULL, false, "print the version"},
+};
+
+const Command *const COMMANDS[] = {
+    &COMMAND_DEMO,   &COMMAND_PLAN,   &COMMAND_RUN,    &COMMAND_COPY,    &COMMAND_JOBS,
+    &COMMAND_STATUS, &COMMAND_LOG,    &COMMAND_REPORT, &COMMAND_PAUSE,   &COMMAND_RESUME,
+    &COMMAND_CANCEL, &COMMAND_FORGET, &COMMAND_VERIFY, &COMMAND_REJECTS, NULL,
+};
+
+const Command *command_find(const char *name)
+{
+    const Command *const *command = COMMANDS;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+void call_clear(Call *call)
+{
+    store_free(call->store);
+    g_clear_pointer(&call->operands, g_ptr_array_unref);
+    g_clear_pointer(&call->vars, g_hash_table_unref);
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        g_clear_pointer(&call->values[flag], g_ptr_array_unref);
+}
+
+bool call_has(const Call *call, Flag flag)
+{
+    return call->values[flag];
+}
+
+const char *call_value(const Call *call, Flag flag)
+{
+    return list_at(call->values[flag], 0);
+}
+
+bool call_open_store(Call *call, bool create, GError **error)
+{
+    const char *given = call_value(call, FLAG_STATE);
+    g_autofree char *path = given ? g_strdup(given) : store_default_path();
+    store_free(call->store);
+    call->store = store_open(path, create, error);
+    return call->store;
+}
+
+char *shell_word(const char *word)
+{
+    static const char PLAIN[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=.,/:@%";
+    return *word && word[strspn(word, PLAIN)] == '\0' ? g_strdup(word) : g_shell_quote(word);
+}
+
+char *call_suggest(const Call *call, const char *command, const char *flags)
+{
+    const char *given = call_value(call, FLAG_STATE);
+    g_autofree char *state = given ? shell_word(given) : NULL;
+    return g_strdup_printf("rowboat %s %" G_GINT64_FORMAT "%s%s%s%s", command, call->job,
+                           *flags ? " " : "", flags, state ? " --state " : "", state ? state : "");
+}

@@ -1,0 +1,108 @@
+/* command.h: the commands, their flags, and one call of one of them. */
+#ifndef ROWBOAT_COMMAND_H
+#define ROWBOAT_COMMAND_H
+
+#include "base/error.h"
+#include "cli/cli.h"
+#include "job/job.h"
+
+typedef enum {
+    EXIT_DONE,
+    EXIT_FAILED,
+    EXIT_REFUSED,
+    EXIT_AT_LIMIT,
+    EXIT_DIFFERENT,
+    EXIT_PAUSED,
+} Exit;
+
+/* In the order in which help lists them. */
+typedef enum {
+    FLAG_TABLE,
+    FLAG_SAVE,
+    FLAG_DETACH,
+    FLAG_RESUME,
+    FLAG_VERIFY,
+    FLAG_RELOAD,
+    FLAG_ERROR_LIMIT,
+    FLAG_REDO,
+    FLAG_IN_DOUBT,
+    FLAG_FOLLOW,
+    FLAG_REPAIR,
+    FLAG_RETRY,
+    FLAG_CSV,
+    FLAG_STATE,
+    FLAG_VAR,
+    FLAG_JSON,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_COUNT,
+} Flag;
+
+#define WITH(flag) (1U << (flag))
+#define FLAGS_EVERYWHERE                                                                           \
+    (WITH(FLAG_STATE) | WITH(FLAG_VAR) | WITH(FLAG_JSON) | WITH(FLAG_HELP) | WITH(FLAG_VERSION))
+#define FLAGS_OF_RUN (WITH(FLAG_DETACH) | WITH(FLAG_RESUME) | WITH(FLAG_VERIFY))
+
+typedef struct {
+    const char *name;  /* without the dashes */
+    const char *value; /* what its value is called, or NULL when it takes none */
+    bool repeats;
+    const char *help;
+} FlagInfo;
+
+extern const FlagInfo FLAGS[FLAG_COUNT];
+
+typedef struct Call Call;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as usage shows them, or NULL */
+    guint least, most;    /* operands */
+    bool on_job;          /* its operand is a JOB, which is found before `run` is called */
+    guint flags;          /* those that it takes besides FLAGS_EVERYWHERE */
+    const char *summary, *about, *example;
+    /* A failure is told by the caller. An outcome that the command has told is left in `exit`. */
+    bool (*run)(Call *call, GError **error);
+} Command;
+
+extern const Command COMMAND_CONSOLE, COMMAND_DEMO, COMMAND_PLAN, COMMAND_RUN, COMMAND_COPY,
+    COMMAND_JOBS, COMMAND_STATUS, COMMAND_LOG, COMMAND_REPORT, COMMAND_RESUME, COMMAND_PAUSE,
+    COMMAND_CANCEL, COMMAND_FORGET, COMMAND_VERIFY, COMMAND_REJECTS;
+
+/* Those that have a name, then NULL. */
+extern const Command *const COMMANDS[];
+
+/* The command with that name, or NULL. */
+const Command *command_find(const char *name);
+
+struct Call {
+    const Command *command;
+    GPtrArray *operands;           /* char * */
+    GPtrArray *values[FLAG_COUNT]; /* char *, one each time it was given; or NULL */
+    GHashTable *vars;              /* name to value */
+    OpenConsole open_console;
+
+    Store *store; /* or NULL until it is opened */
+    gint64 job;   /* or 0 until there is one */
+    bool passing; /* the job will not outlive the call, so there is nothing to do next */
+    Exit exit;
+};
+
+/* Fills a zeroed Call. What is wrong is refused, with the nearest command or flag that is right. */
+bool call_parse(Call *call, int argc, char **argv, GError **error);
+void call_clear(Call *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
+
+bool call_has(const Call *call, Flag flag);
+const char *call_value(const Call *call, Flag flag); /* or NULL */
+
+/* Opens call->store, anew if it is open. Without `create`, a missing file has no jobs. */
+bool call_open_store(Call *call, bool create, GError **error);
+
+/* "rowboat COMMAND JOB FLAGS" for the call's job, with --state if it was given. flags may be "". */
+char *call_suggest(const Call *call, const char *command, const char *flags);
+
+/* The word as a shell reads it back: quoted only when it must be. */
+char *shell_word(const char *word);
+
+#endif

@@ -1,0 +1,43 @@
+#include "cli/login.h"
+#include "cli/output.h"
+#include "cli/show.h"
+#include "cli/watch.h"
+
+static bool cancel_stopped(const Call *call, GError **error)
+{
+    g_autoptr(Job) job = login_open_job(call, error);
+    if (!job)
+        return false;
+    /* A job whose target is gone for good must still be able to end. */
+    g_autoptr(GError) cause = NULL;
+    if (!login_endpoint(job_profile(job)->target, &cause))
+        say(SEVERITY_WARNING, "%s", cause->message);
+    return job_cancel(job, error);
+}
+
+static bool run(Call *call, GError **error)
+{
+    Watch watch;
+    g_autoptr(JobStatus) before = store_job(call->store, call->job, error);
+    if (!before || !watch_init(&watch, call, error) ||
+        (before->state == JOB_RUNNING && !job_request_cancel(call->store, call->job, error)))
+        return false;
+    /* It may have stopped for a cause of its own before it saw the request. */
+    g_autoptr(JobStatus) status = watch_until_stopped(call, error);
+    if (!status || (status->state != JOB_CANCELLED && !cancel_stopped(call, error)))
+        return false;
+    watch_log(&watch);
+    return show_state(call, error);
+}
+
+const Command COMMAND_CANCEL = {
+    .name = "cancel",
+    .operands = "[JOB]",
+    .most = 1,
+    .on_job = true,
+    .summary = "end a job for good, keeping the rows written",
+    .about = "Ends an unfinished job for good, and returns when it has stopped. The rows that\n"
+             "were written stay on the target, and the job's ledger is dropped.\n",
+    .example = "rowboat cancel 7",
+    .run = run,
+};

@@ -1,0 +1,53 @@
+#include "base/list.h"
+#include "cli/command.h"
+#include "cli/grid.h"
+#include "cli/output.h"
+#include "job/summary.h"
+
+static void print_jobs(const GPtrArray *jobs)
+{
+    static const GridColumn COLUMNS[] = {
+        {"ID", ALIGN_RIGHT},     {"NAME", ALIGN_LEFT},     {"STATE", ALIGN_LEFT},
+        {"DONE", ALIGN_RIGHT},   {"WRITTEN", ALIGN_RIGHT}, {"REJECTED", ALIGN_RIGHT},
+        {"STARTED", ALIGN_LEFT},
+    };
+    g_autoptr(Grid) grid = grid_new(COLUMNS, G_N_ELEMENTS(COLUMNS));
+    FOR_EACH (const JobStatus, job, jobs) {
+        g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, job->id);
+        grid_add(grid, id);
+        grid_add(grid, job->name);
+        grid_add(grid, JOB_STATE_NAMES[job->state]);
+        grid_add(grid, summary_percent(job->fraction).text);
+        grid_add(grid, text_count(job->rows.written).text);
+        grid_add(grid, text_count(job->rows.rejected).text);
+        grid_add(grid, text_time(job->created_at).text);
+    }
+    grid_print(grid);
+}
+
+static bool run(Call *call, GError **error)
+{
+    g_autoptr(GPtrArray) jobs =
+        call_open_store(call, false, error) ? store_jobs(call->store, error) : NULL;
+    if (!jobs)
+        return false;
+    if (call_has(call, FLAG_JSON)) {
+        json_object *array = json_object_new_array();
+        FOR_EACH (const JobStatus, job, jobs)
+            json_object_array_add(array, json_of_job(job));
+        print_json_take(array);
+    } else if (jobs->len > 0) {
+        print_jobs(jobs);
+    } else {
+        say(SEVERITY_NOTE, "There are no jobs in %s.", store_path(call->store));
+    }
+    return true;
+}
+
+const Command COMMAND_JOBS = {
+    .name = "jobs",
+    .summary = "list every job",
+    .about = "Lists the jobs in the state file, the newest first.\n",
+    .example = "rowboat jobs --json",
+    .run = run,
+};

@@ -1,0 +1,92 @@
+#include "base/list.h"
+#include "cli/drive.h"
+#include "cli/grid.h"
+#include "cli/login.h"
+#include "cli/output.h"
+#include "job/csv.h"
+#include "job/summary.h"
+
+enum { ROWS_SHOWN = 20 };
+
+typedef struct {
+    Grid *grid;
+    gint64 rows;
+} Listing;
+
+static bool list_row(const RejectedRow *reject, void *data)
+{
+    Listing *listing = data;
+    grid_add(listing->grid, reject->table);
+    grid_add(listing->grid, reject->key);
+    grid_add(listing->grid, reject->reason);
+    return ++listing->rows < ROWS_SHOWN;
+}
+
+static bool print_rows(const Call *call, const JobStatus *status, GError **error)
+{
+    static const GridColumn COLUMNS[] = {
+        {"TABLE", ALIGN_LEFT}, {"KEY", ALIGN_LEFT}, {"REASON", ALIGN_LEFT}};
+    g_autoptr(Grid) grid = grid_new(COLUMNS, G_N_ELEMENTS(COLUMNS));
+    Listing listing = {grid, 0};
+    if (!store_each_reject(call->store, call->job, list_row, &listing, error))
+        return false;
+    grid_print(grid);
+    if (status->rows.rejected > listing.rows)
+        print("and %s more", text_count(status->rows.rejected - listing.rows).text);
+    return true;
+}
+
+static bool print_rejects(const Call *call, const JobStatus *status, GError **error)
+{
+    g_autoptr(GPtrArray) groups = store_reject_groups(call->store, call->job, error);
+    if (!groups)
+        return false;
+    if (call_has(call, FLAG_JSON))
+        return print_json_take(json_of_rejects(groups));
+    if (groups->len == 0) {
+        print("Job %" G_GINT64_FORMAT " (%s) has no rejected rows.", status->id, status->name);
+        return true;
+    }
+    FOR_EACH (const RejectGroup, group, groups) {
+        g_autofree char *line = summary_rejects(group);
+        print("%s", line);
+    }
+    print_gap();
+    if (!print_rows(call, status, error))
+        return false;
+    g_autofree char *csv = call_suggest(call, "rejects", "--csv");
+    g_autofree char *retry = call_suggest(call, "rejects", "--retry");
+    say(SEVERITY_NOTE, "To export them all, with their values: %s", csv);
+    if (status->state != JOB_CANCELLED)
+        say(SEVERITY_NOTE, "To write them once the cause is mended: %s", retry);
+    return true;
+}
+
+static bool run(Call *call, GError **error)
+{
+    bool retry = call_has(call, FLAG_RETRY);
+    if (call_has(call, FLAG_CSV) && (retry || call_has(call, FLAG_JSON)))
+        return fail(error, ERROR_REFUSED, "--csv and --%s do not go together; give one at a time",
+                    FLAGS[retry ? FLAG_RETRY : FLAG_JSON].name);
+    if (call_has(call, FLAG_CSV))
+        return csv_write_rejects(call->store, call->job, stdout, error);
+    if (retry) {
+        Job *job = login_open_job(call, error);
+        return job && drive_job_take(call, job, NULL, GOAL_RETRY, error);
+    }
+    g_autoptr(JobStatus) status = store_job(call->store, call->job, error);
+    return status && print_rejects(call, status, error);
+}
+
+const Command COMMAND_REJECTS = {
+    .name = "rejects",
+    .operands = "[JOB]",
+    .most = 1,
+    .on_job = true,
+    .flags = WITH(FLAG_RETRY) | WITH(FLAG_CSV),
+    .summary = "list, export or retry the rejected rows",
+    .about = "Lists the rows that the target refused, by cause. They are kept as they were\n"
+             "read, so --retry lands each exactly once after the cause is mended.\n",
+    .example = "rowboat rejects billing --csv > rejects.csv",
+    .run = run,
+};

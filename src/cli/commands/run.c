@@ -1,0 +1,21 @@
+#include "cli/drive.h"
+
+static bool run(Call *call, GError **error)
+{
+    g_autoptr(Profile) profile = profile_load(call->operands->pdata[0], call->vars, error);
+    return profile && drive_profile(call, profile, NULL, error);
+}
+
+const Command COMMAND_RUN = {
+    .name = "run",
+    .operands = "PROFILE",
+    .least = 1,
+    .most = 1,
+    .flags = FLAGS_OF_RUN,
+    .summary = "copy what the profile describes",
+    .about = "Plans the profile and copies it as a new job. Ctrl-C pauses the job, and\n"
+             "`resume` goes on from there. A profile that has an unfinished job is refused,\n"
+             "unless --resume is given.\n",
+    .example = "rowboat run billing.yaml --detach --verify",
+    .run = run,
+};

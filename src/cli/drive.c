@@ -1,0 +1,140 @@
+#include "cli/drive.h"
+
+#include "base/list.h"
+#include "cli/login.h"
+#include "cli/outcome.h"
+#include "cli/output.h"
+#include "job/browse.h"
+#include "job/summary.h"
+
+#include <signal.h>
+#include <string.h>
+
+Plan *drive_plan(Profile *profile, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    bool in = login_profile(profile, &cause);
+    g_autoptr(Server) source = in ? server_new(profile->source, &cause) : NULL;
+    g_autoptr(Server) target = source ? server_new(profile->target, &cause) : NULL;
+    Plan *plan = target ? browse_plan(profile, source, target, &cause) : NULL;
+    if (cause)
+        fail(error, ERROR_REFUSED, "%s", cause->message);
+    return plan;
+}
+
+void drive_findings(Call *call, const Plan *plan)
+{
+    /* The gravest last, where a terminal leaves them in sight. */
+    for (Severity severity = SEVERITY_NOTE; severity <= SEVERITY_ERROR; severity++) {
+        FOR_EACH (const Finding, finding, plan->findings) {
+            g_autofree char *line = finding_line(finding);
+            if (finding->severity == severity)
+                say(severity, "%s%s", severity == SEVERITY_NOTE ? "note: " : "", line);
+        }
+    }
+    if (plan_refused(plan)) {
+        say(SEVERITY_NOTE, "The plan is refused. Nothing was written.");
+        call->exit = EXIT_REFUSED;
+    }
+}
+
+Goal drive_goals(const Call *call)
+{
+    return GOAL_COPY | (call_has(call, FLAG_VERIFY) ? GOAL_VERIFY : 0);
+}
+
+static bool pursue_take(Call *call, Job *job, Watch *watch, Goal goals, GError **error)
+{
+    /* A reader of the progress that goes away must not end the copy. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(JobStatus) before = store_job(call->store, call->job, &cause);
+    bool detach = call_has(call, FLAG_DETACH);
+    watch_log(watch);
+    if (before && detach)
+        job_detach(job, goals, &cause);
+    else if (before)
+        job_run(job, goals, watch_tick, watch, &cause);
+    job_free(job);
+    if (!detach)
+        watch_log(watch);
+    if (cause && (!before || detach || error_is(cause, ERROR_REFUSED)))
+        return fail_take(error, &cause);
+    return outcome_tell(call, before, goals, cause, error);
+}
+
+bool drive_job_take(Call *call, Job *job, const Amendment *amendment, Goal goals, GError **error)
+{
+    Watch watch;
+    if (watch_init(&watch, call, error) && login_profile(job_profile(job), error) &&
+        (!amendment || job_amend(job, amendment, error)))
+        return pursue_take(call, job, &watch, goals, error);
+    job_free(job);
+    return false;
+}
+
+static bool start_job(Call *call, Profile *profile, const char *save, GError **error)
+{
+    g_autoptr(Plan) plan = drive_plan(profile, error);
+    if (!plan)
+        return false;
+    drive_findings(call, plan);
+    if (plan_refused(plan))
+        return true;
+    if ((save && !profile_save(profile, save, error)) || !call_open_store(call, true, error)) {
+        (*error)->code = ERROR_REFUSED;
+        return false;
+    }
+    g_autoptr(Job) job = job_create(call->store, profile, plan, error);
+    if (!job)
+        return false;
+    call->job = job_id(job);
+    Watch watch;
+    return watch_init(&watch, call, error) &&
+           pursue_take(call, g_steal_pointer(&job), &watch, drive_goals(call), error);
+}
+
+static bool refuse_unfinished(const Call *call, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(call->store, call->job, error);
+    if (!status)
+        return false;
+    bool running = status->state == JOB_RUNNING;
+    g_autofree char *go_on = call_suggest(call, running ? "status" : "resume", "");
+    g_autofree char *cancel = call_suggest(call, "cancel", "");
+    return fail(error, ERROR_REFUSED,
+                "%s has an unfinished job, %" G_GINT64_FORMAT " (%s); %s `%s`, or end it with `%s`",
+                status->name, status->id, JOB_STATE_NAMES[status->state],
+                running ? "watch it with" : "go on with it by adding --resume or with", go_on,
+                cancel);
+}
+
+static bool resume_job(Call *call, const Profile *profile, GError **error)
+{
+    Job *job = job_open(call->store, call->job, error);
+    if (!job)
+        return false;
+    login_lend_passwords(profile, job_profile(job));
+    g_autofree char *given = profile_to_yaml(profile);
+    g_autofree char *kept = profile_to_yaml(job_profile(job));
+    if (strcmp(given, kept) != 0) {
+        g_autofree char *reload = call_suggest(call, "resume", "--reload");
+        say(SEVERITY_WARNING,
+            "the profile has changed, and job %" G_GINT64_FORMAT " goes on with its own copy; to "
+            "take up the changes: %s",
+            call->job, reload);
+    }
+    return drive_job_take(call, job, NULL, drive_goals(call), error);
+}
+
+bool drive_profile(Call *call, Profile *profile, const char *save, GError **error)
+{
+    if (!call_open_store(call, false, error) ||
+        !job_find_unfinished(call->store, profile, &call->job, error))
+        return false;
+    if (!call->job)
+        return start_job(call, profile, save, error);
+    if (!call_has(call, FLAG_RESUME))
+        return refuse_unfinished(call, error);
+    return (!save || profile_save(profile, save, error)) && resume_job(call, profile, error);
+}

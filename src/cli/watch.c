@@ -1,0 +1,111 @@
+#include "cli/watch.h"
+
+#include "base/list.h"
+#include "cli/output.h"
+#include "job/summary.h"
+
+#include <string.h>
+
+enum {
+    FIRST_PLAIN_SECONDS = 1,
+    PLAIN_SECONDS = 10,
+    PATIENT_SECONDS = 2,
+    FIGURES_WIDTH = 68, /* set aside, so that the bar keeps its length as the figures change */
+    SHORTEST_BAR = 10,
+    LONGEST_BAR = 40,
+};
+
+static gint64 seconds_from_now(gint64 seconds)
+{
+    return g_get_monotonic_time() + seconds * G_USEC_PER_SEC;
+}
+
+bool watch_init(Watch *watch, const Call *call, GError **error)
+{
+    g_autoptr(GPtrArray) lines = store_log(call->store, call->job, 0, 1, error);
+    const LogLine *last = list_at(lines, 0);
+    *watch = (Watch){call, last ? last->id : 0, seconds_from_now(FIRST_PLAIN_SECONDS)};
+    return lines;
+}
+
+/* Here and below, a state file that cannot be read stops the job, which then says why. */
+void watch_log(Watch *watch)
+{
+    g_autoptr(GPtrArray) lines =
+        store_log(watch->call->store, watch->call->job, watch->last_line, 0, NULL);
+    FOR_EACH (const LogLine, line, lines) {
+        say(line->severity, "%s", line->text);
+        watch->last_line = line->id;
+    }
+}
+
+char *watch_figures(const JobStatus *status)
+{
+    gint64 rows = status->rows.read + status->in_flight;
+    GString *out = g_string_new(summary_percent(status->fraction).text);
+    g_string_append_printf(out, "  %s", text_amount(rows, "row").text);
+    if (status->waiting) {
+        g_string_append_printf(out, "  waiting: %s", status->waiting);
+    } else if (status->phase && strcmp(status->phase, "copying") != 0) {
+        g_string_append_printf(out, "  %s", status->phase);
+    } else if (status->rows_per_second > 0) {
+        g_string_append_printf(out, "  %s rows/s  %s/s",
+                               text_count((gint64)status->rows_per_second).text,
+                               text_bytes((gint64)status->bytes_per_second).text);
+        if (status->seconds_left >= 0)
+            g_string_append_printf(out, "  %s left", text_duration(status->seconds_left).text);
+    }
+    return g_string_free(out, FALSE);
+}
+
+void watch_bar(const JobStatus *status)
+{
+    int width = say_width();
+    if (width == 0)
+        return;
+    g_autofree char *figures = watch_figures(status);
+    bool unicode = g_get_charset(NULL);
+    int length = CLAMP(width - FIGURES_WIDTH - 3, SHORTEST_BAR, LONGEST_BAR);
+    g_autoptr(GString) line = g_string_new(unicode ? "" : "[");
+    for (int i = 1; i <= length; i++) {
+        if (i <= status->fraction * length)
+            g_string_append(line, unicode ? "█" : "#");
+        else
+            g_string_append(line, unicode ? "░" : "-");
+    }
+    g_string_append_printf(line, "%s %s", unicode ? "" : "]", figures);
+    say_in_place(line->str);
+}
+
+void watch_tick(void *data)
+{
+    Watch *watch = data;
+    watch_log(watch);
+    bool plain = say_width() == 0;
+    if (plain && g_get_monotonic_time() < watch->next_plain)
+        return;
+    g_autoptr(JobStatus) status = store_job(watch->call->store, watch->call->job, NULL);
+    if (!status || status->state != JOB_RUNNING)
+        return;
+    g_autofree char *figures = plain ? watch_figures(status) : NULL;
+    if (plain)
+        say(SEVERITY_NOTE, "%s", figures);
+    else
+        watch_bar(status);
+    watch->next_plain = seconds_from_now(PLAIN_SECONDS);
+}
+
+JobStatus *watch_until_stopped(const Call *call, GError **error)
+{
+    gint64 explain_at = seconds_from_now(PATIENT_SECONDS);
+    for (;; g_usleep(WATCH_POLL_MICROSECONDS)) {
+        g_autoptr(JobStatus) status = store_job(call->store, call->job, error);
+        if (!status || status->state != JOB_RUNNING)
+            return g_steal_pointer(&status);
+        if (g_get_monotonic_time() > explain_at) {
+            say(SEVERITY_NOTE, "Waiting for job %" G_GINT64_FORMAT " to stop. It is %s.", call->job,
+                summary_state(status).text);
+            explain_at = G_MAXINT64;
+        }
+    }
+}
