@@ -2,4 +2,6 @@ librowboat_a_SOURCES += \
 	src/base/batch.c src/base/batch.h \
 	src/base/error.c src/base/error.h \
 	src/base/list.h \
-	src/base/text.c src/base/text.h
+	src/base/node.c src/base/node.h \
+	src/base/text.c src/base/text.h \
+	src/base/url.c src/base/url.h

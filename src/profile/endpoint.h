@@ -14,6 +14,9 @@ typedef enum {
     TLS_VERIFY_IDENTITY,
 } TlsMode;
 
+/* As profiles spell them, from TLS_DISABLED on, then NULL. */
+extern const char *const TLS_MODE_NAMES[];
+
 /* Whatever was not given is NULL or 0, and string lists are never NULL. */
 typedef struct {
     const char *side; /* "source", "target" or "replica", for messages */
@@ -24,11 +27,11 @@ typedef struct {
     char *option_file, *option_group;
     TlsMode ssl_mode;
     char *ssl_ca, *ssl_cert, *ssl_key;
-    char *ssh;       /* [user@]bastion[:port] */
-    GStrv session;   /* the operator's statements for each new connection */
-    GStrv replicas;  /* URLs of the servers whose lag throttle.replica_lag watches */
-    char *ledger;    /* target only: a ready-made ledger table */
-    bool resolved;   /* endpoint_resolve has run */
+    char *ssh;      /* [user@]bastion[:port] */
+    GStrv session;  /* the operator's statements for each new connection */
+    GStrv replicas; /* URLs of the servers whose lag throttle.replica_lag watches */
+    char *ledger;   /* target only: a ready-made ledger table */
+    bool resolved;  /* endpoint_resolve has run */
 } Endpoint;
 
 /* From a URL: mysql://[user[:password]@]host[:port][/database], with %XX escapes. */
@@ -39,6 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endpoint, endpoint_free)
 
 /* Its URL, never with the password. */
 char *endpoint_url(const Endpoint *endpoint);
+
+/* Whether it names no more than "localhost", which stands for this machine's socket. */
+bool endpoint_is_local(const Endpoint *endpoint);
 
 /* A replica of it: what the URL leaves out, the password and TLS too, is the endpoint's. */
 Endpoint *endpoint_replica(const Endpoint *endpoint, const char *url, GError **error);

@@ -1,0 +1,2 @@
+librowboat_a_SOURCES += \
+	src/profile/endpoint.c src/profile/endpoint.h

@@ -1,0 +1,123 @@
+#include "profile/endpoint.h"
+
+#include "base/error.h"
+#include "base/url.h"
+
+const char *const TLS_MODE_NAMES[] = {"disabled",  "preferred",       "required",
+                                      "verify_ca", "verify_identity", NULL};
+
+/* Every string that an endpoint owns. */
+static const glong STRINGS[] = {
+    G_STRUCT_OFFSET(Endpoint, scheme),
+    G_STRUCT_OFFSET(Endpoint, user),
+    G_STRUCT_OFFSET(Endpoint, host),
+    G_STRUCT_OFFSET(Endpoint, database),
+    G_STRUCT_OFFSET(Endpoint, socket),
+    G_STRUCT_OFFSET(Endpoint, password),
+    G_STRUCT_OFFSET(Endpoint, password_env),
+    G_STRUCT_OFFSET(Endpoint, password_file),
+    G_STRUCT_OFFSET(Endpoint, password_command),
+    G_STRUCT_OFFSET(Endpoint, option_file),
+    G_STRUCT_OFFSET(Endpoint, option_group),
+    G_STRUCT_OFFSET(Endpoint, ssl_ca),
+    G_STRUCT_OFFSET(Endpoint, ssl_cert),
+    G_STRUCT_OFFSET(Endpoint, ssl_key),
+    G_STRUCT_OFFSET(Endpoint, ssh),
+    G_STRUCT_OFFSET(Endpoint, ledger),
+};
+
+static void take_if_given(char **field, char **value)
+{
+    if (!*value)
+        return;
+    g_free(*field);
+    *field = g_steal_pointer(value);
+}
+
+/* Overwrites the parts that the URL has. */
+static bool apply_url(Endpoint *endpoint, const char *text, GError **error)
+{
+    g_auto(Url) url = {0};
+    if (!url_parse(text, &url, error))
+        return false;
+    take_if_given(&endpoint->scheme, &url.scheme);
+    take_if_given(&endpoint->user, &url.user);
+    take_if_given(&endpoint->password, &url.password);
+    take_if_given(&endpoint->host, &url.host);
+    take_if_given(&endpoint->database, &url.path);
+    if (url.port)
+        endpoint->port = url.port;
+    return true;
+}
+
+Endpoint *endpoint_new(const char *side, const char *url, GError **error)
+{
+    g_autoptr(Endpoint) endpoint = g_new0(Endpoint, 1);
+    endpoint->side = side;
+    endpoint->session = g_new0(char *, 1);
+    endpoint->replicas = g_new0(char *, 1);
+    if (!apply_url(endpoint, url, error)) {
+        fail_in(error, "%s", side);
+        return NULL;
+    }
+    return g_steal_pointer(&endpoint);
+}
+
+Endpoint *endpoint_copy(const Endpoint *endpoint)
+{
+    Endpoint *copy = g_memdup2(endpoint, sizeof *endpoint);
+    for (gsize i = 0; i < G_N_ELEMENTS(STRINGS); i++) {
+        char **field = G_STRUCT_MEMBER_P(copy, STRINGS[i]);
+        *field = g_strdup(*field);
+    }
+    copy->session = g_strdupv(endpoint->session);
+    copy->replicas = g_strdupv(endpoint->replicas);
+    return copy;
+}
+
+void endpoint_free(Endpoint *endpoint)
+{
+    if (!endpoint)
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(STRINGS); i++)
+        g_free(G_STRUCT_MEMBER(char *, endpoint, STRINGS[i]));
+    g_strfreev(endpoint->session);
+    g_strfreev(endpoint->replicas);
+    g_free(endpoint);
+}
+
+char *endpoint_url(const Endpoint *endpoint)
+{
+    return url_format(&(Url){.scheme = endpoint->scheme,
+                             .user = endpoint->user,
+                             .host = endpoint->host,
+                             .port = endpoint->port,
+                             .path = endpoint->database});
+}
+
+bool endpoint_is_local(const Endpoint *endpoint)
+{
+    return !endpoint->ssh && !endpoint->port &&
+           (!endpoint->host || g_ascii_strcasecmp(endpoint->host, "localhost") == 0);
+}
+
+Endpoint *endpoint_replica(const Endpoint *endpoint, const char *url, GError **error)
+{
+    g_autoptr(Endpoint) replica = endpoint_copy(endpoint);
+    replica->side = "replica";
+    /* The socket leads to the endpoint itself, and lag is no matter of one database. */
+    g_clear_pointer(&replica->socket, g_free);
+    g_clear_pointer(&replica->database, g_free);
+    if (!apply_url(replica, url, error)) {
+        fail_in(error, "%s", replica->side);
+        return NULL;
+    }
+    return g_steal_pointer(&replica);
+}
+
+bool endpoint_resolve(Endpoint *endpoint, GError **error)
+{
+    (void)error;
+    endpoint->resolved = true;
+    return true;
+}
