@@ -25,22 +25,24 @@ typedef enum {
 /* What a connection learnt when it was opened. */
 typedef struct {
     Dialect dialect;
-    char *version;      /* "MariaDB 10.11.6" */
-    char *account;      /* user@host, as the server matched it */
-    char *cipher;       /* NULL without TLS */
-    gint64 packet;      /* the most bytes in one statement or row */
-    bool bulk_load;     /* takes rows as a stream, not only as statements */
-    bool folds_names;   /* table names match whatever their case */
-    bool needs_key;     /* refuses to create a table with no primary key */
-    bool read_only;     /* refuses writes from ordinary accounts */
-    bool lazy_commits;  /* a crash can lose commits that it acknowledged */
-    bool has_database;  /* the endpoint's database exists, and is the default one */
+    char *version;     /* "MariaDB 10.11.6" */
+    char *account;     /* user@host, as the server matched it */
+    char *cipher;      /* NULL without TLS */
+    gint64 packet;     /* the most bytes in one statement or row */
+    bool bulk_load;    /* takes rows as a stream, not only as statements */
+    bool folds_names;  /* table names match whatever their case */
+    bool needs_key;    /* refuses to create a table with no primary key */
+    bool read_only;    /* refuses writes from ordinary accounts */
+    bool lazy_commits; /* a crash can lose commits that it acknowledged */
+    bool has_database; /* the endpoint's database exists, and is the default one */
 } ServerInfo;
 
 typedef struct {
     const char *scheme; /* as spelled in URLs */
+    const char *alias;  /* another spelling, or NULL */
     guint default_port;
-    /* Connects to `via`, which is the endpoint or the near end of its tunnel; fills info, driver. */
+    /* Connects to `via`, which is the endpoint or the near end of its tunnel; fills info, driver.
+     */
     bool (*open)(Connection *connection, const Endpoint *via, GError **error);
     /* From any thread: makes the running call, if there is one, end soon with an error. */
     void (*interrupt)(Connection *connection);
@@ -75,7 +77,11 @@ const Endpoint *server_endpoint(const Server *server);
  */
 Connection *server_connect(Server *server, Role role, GError **error);
 
-/* From any thread: interrupts what its open connections are doing, on the server too. */
+/*
+ * From any thread, and without waiting: the calls that are running on its connections, connecting
+ * and unfinished reads too, end with ERROR_LOST and are stopped on the server. An idle connection
+ * is left as it is, so a call that starts later needs another interrupt.
+ */
 void server_interrupt(Server *server);
 
 void connection_free(Connection *connection);

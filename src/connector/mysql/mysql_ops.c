@@ -1,0 +1,17 @@
+#include "connector/mysql/mysql_ops.h"
+
+#include "connector/mysql/client.h"
+#include "connector/mysql/connect.h"
+
+const Connector MYSQL_CONNECTOR = {
+    .scheme = "mysql",
+    .alias = "mariadb",
+    .default_port = DEFAULT_PORT,
+    .open = client_open,
+    .interrupt = client_interrupt,
+    .close = client_close,
+    .catalog = &MYSQL_CATALOG,
+    .source = &MYSQL_SOURCE,
+    .sink = &MYSQL_SINK,
+    .ledger = &MYSQL_LEDGER,
+};

@@ -1,0 +1,10 @@
+/* session.h: making a new connection into the pinned session that client.h describes. */
+#ifndef ROWBOAT_MYSQL_SESSION_H
+#define ROWBOAT_MYSQL_SESSION_H
+
+#include "connector/connector.h"
+
+/* Pins it, runs the operator's `session` statements, and fills in connection->info. */
+bool session_start(Connection *connection, GError **error);
+
+#endif

@@ -1,0 +1,98 @@
+#include "connector/connector.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "connector/mysql/mysql_ops.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static const Connector *const CONNECTORS[] = {&MYSQL_CONNECTOR};
+
+struct Server {
+    const Connector *ops;
+    Endpoint *endpoint;
+    pthread_mutex_t lock;
+    GPtrArray *connections; /* those that are open or being opened; under the lock */
+};
+
+static const Connector *find_connector(const char *scheme)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(CONNECTORS); i++)
+        if (strcmp(scheme, CONNECTORS[i]->scheme) == 0 ||
+            g_strcmp0(scheme, CONNECTORS[i]->alias) == 0)
+            return CONNECTORS[i];
+    return NULL;
+}
+
+Server *server_new(const Endpoint *endpoint, GError **error)
+{
+    const Connector *ops = find_connector(endpoint->scheme);
+    if (!ops) {
+        fail(error, ERROR_REFUSED, "%s: rowboat does not speak %s://; start the URL with %s://",
+             endpoint->side, endpoint->scheme, CONNECTORS[0]->scheme);
+        return NULL;
+    }
+    Server *server = g_new0(Server, 1);
+    server->ops = ops;
+    server->endpoint = endpoint_copy(endpoint);
+    server->connections = g_ptr_array_new();
+    pthread_mutex_init(&server->lock, NULL);
+    return server;
+}
+
+void server_free(Server *server)
+{
+    if (!server)
+        return;
+    g_ptr_array_unref(server->connections);
+    pthread_mutex_destroy(&server->lock);
+    endpoint_free(server->endpoint);
+    g_free(server);
+}
+
+const Endpoint *server_endpoint(const Server *server)
+{
+    return server->endpoint;
+}
+
+Connection *server_connect(Server *server, Role role, GError **error)
+{
+    g_autoptr(Connection) connection = g_new(Connection, 1);
+    *connection = (Connection){
+        .ops = server->ops, .server = server, .endpoint = server->endpoint, .role = role};
+    pthread_mutex_lock(&server->lock);
+    g_ptr_array_add(server->connections, connection);
+    pthread_mutex_unlock(&server->lock);
+
+    if (!server->ops->open(connection, server->endpoint, error)) {
+        fail_in(error, "%s", server->endpoint->side);
+        return NULL;
+    }
+    return g_steal_pointer(&connection);
+}
+
+void server_interrupt(Server *server)
+{
+    pthread_mutex_lock(&server->lock);
+    FOR_EACH (Connection, connection, server->connections)
+        if (!g_atomic_int_get(&connection->shielded))
+            server->ops->interrupt(connection);
+    pthread_mutex_unlock(&server->lock);
+}
+
+void connection_free(Connection *connection)
+{
+    if (!connection)
+        return;
+    Server *server = connection->server;
+    pthread_mutex_lock(&server->lock);
+    g_ptr_array_remove_fast(server->connections, connection);
+    pthread_mutex_unlock(&server->lock);
+
+    connection->ops->close(connection);
+    g_free(connection->info.version);
+    g_free(connection->info.account);
+    g_free(connection->info.cipher);
+    g_free(connection);
+}
