@@ -139,6 +139,25 @@ void column_free(Column *column)
     g_free(column);
 }
 
+bool column_is_blob(const Column *column)
+{
+    return column->class == TYPE_JSON || column->class == TYPE_GEOMETRY ||
+           g_str_has_suffix(column->base, "text") || g_str_has_suffix(column->base, "blob");
+}
+
+guint column_char_bytes(const Column *column)
+{
+    static const char *const by_size[][8] = {
+        {"big5", "cp932", "euckr", "gb2312", "gbk", "sjis", "ucs2", NULL},
+        {"eucjpms", "ujis", "utf8mb3", NULL},
+        {"gb18030", "utf16", "utf16le", "utf32", "utf8mb4", NULL},
+    };
+    for (guint i = 0; column->charset && i < G_N_ELEMENTS(by_size); i++)
+        if (g_strv_contains(by_size[i], column->charset))
+            return i + 2;
+    return 1;
+}
+
 Key *key_new(const char *name)
 {
     Key *key = g_new0(Key, 1);
@@ -174,6 +193,7 @@ void table_free(Table *table)
     g_free(table->database);
     g_free(table->name);
     g_free(table->engine);
+    g_free(table->collation);
     g_ptr_array_unref(table->columns);
     g_ptr_array_unref(table->keys);
     g_free(table->definition);

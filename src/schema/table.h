@@ -60,6 +60,12 @@ Column *column_new(const char *name, const char *type, const char *charset);
 void column_free(Column *column);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Column, column_free)
 
+/* Whether its values lie outside the row: the TEXTs, the BLOBs, JSON and geometry. */
+bool column_is_blob(const Column *column);
+
+/* The most bytes that one of its characters may take; 1 when it holds none. */
+guint column_char_bytes(const Column *column);
+
 typedef struct {
     const Column *column; /* NULL for an expression */
     guint prefix;         /* 0 when the whole value is indexed */
@@ -82,6 +88,7 @@ typedef struct {
     char *database, *name;
     TableKind kind;
     char *engine; /* NULL for a view */
+    char *collation; /* its default one; likewise */
     bool transactional;
     bool versioned;     /* keeps history that a plain SELECT hides */
     gint64 rows, bytes; /* the server's estimates */

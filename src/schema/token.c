@@ -158,31 +158,58 @@ char *tokens_join(const GPtrArray *tokens)
     return tokens_text(tokens, 0, tokens->len);
 }
 
+static bool spells(const Token *token, const char *word, gsize length)
+{
+    return g_ascii_strncasecmp(token->text, word, length) == 0 && !token->text[length];
+}
+
 guint tokens_match(const GPtrArray *tokens, guint at, const char *pattern)
 {
     guint count = 0;
     for (; *pattern; count++) {
         const Token *token = token_at(tokens, at + count);
         gsize length = strcspn(pattern, " ");
-        bool same = *pattern == '?' ? token->kind != TOKEN_END
-                                    : g_ascii_strncasecmp(token->text, pattern, length) == 0 &&
-                                          !token->text[length];
-        if (!same)
+        if (*pattern == '?' ? token->kind == TOKEN_END : !spells(token, pattern, length))
             return 0;
         pattern += length + (pattern[length] == ' ');
     }
     return count;
 }
 
+bool tokens_among(const GPtrArray *tokens, guint at, const char *keywords)
+{
+    while (*keywords) {
+        gsize length = strcspn(keywords, " ");
+        if (spells(token_at(tokens, at), keywords, length))
+            return true;
+        keywords += length + (keywords[length] == ' ');
+    }
+    return false;
+}
+
+static int nesting(const GPtrArray *tokens, guint at)
+{
+    char first = token_at(tokens, at)->text[0];
+    return (first == '(') - (first == ')');
+}
+
 guint tokens_skip(const GPtrArray *tokens, guint at)
 {
     int depth = 0;
     for (; at < tokens->len; at++) {
-        depth += (int)tokens_match(tokens, at, "(") - (int)tokens_match(tokens, at, ")");
+        depth += nesting(tokens, at);
         if (depth <= 0)
             return at + 1;
     }
     return tokens->len;
+}
+
+bool tokens_balanced(const GPtrArray *tokens)
+{
+    int depth = 0;
+    for (guint at = 0; at < tokens->len && depth >= 0; at++)
+        depth += nesting(tokens, at);
+    return depth == 0;
 }
 
 int tokens_find(const GPtrArray *tokens, guint from, const char *pattern)
@@ -242,9 +269,35 @@ GPtrArray *tokens_copy(const GPtrArray *tokens, guint from, guint to)
     return copy;
 }
 
+GPtrArray *tokens_split(const GPtrArray *tokens, guint from, guint to)
+{
+    GPtrArray *items = list_new(g_ptr_array_unref);
+    to = MIN(to, tokens->len);
+    while (from < to) {
+        guint end = from;
+        while (end < to && !tokens_match(tokens, end, ","))
+            end = tokens_skip(tokens, end);
+        g_ptr_array_add(items, tokens_copy(tokens, from, MIN(end, to)));
+        from = end + 1;
+    }
+    return items;
+}
+
+GPtrArray *tokens_items(const GPtrArray *tokens, guint open)
+{
+    return tokens_split(tokens, open + 1, MAX(tokens_skip(tokens, open), 1) - 1);
+}
+
 void tokens_set_take(GPtrArray *tokens, guint at, TokenKind kind, char *text)
 {
-    Token *token = g_ptr_array_index(tokens, at);
+    Token *token = list_at(tokens, at);
+    if (!token) {
+        g_free(text);
+        return;
+    }
+    /* Keeps it apart from a word before it, as in _latin1'x'. */
+    if (kind == TOKEN_WORD && !*token->space && token_at(tokens, at - 1)->kind == TOKEN_WORD)
+        set_space(tokens, at, " ");
     g_free(token->text);
     token->kind = kind;
     token->text = text;
@@ -280,4 +333,23 @@ GString *token_string(const Token *token)
         g_string_append_c(out, letter ? bytes[letter - letters] : *at);
     }
     return out;
+}
+
+void tokens_make_valid(GPtrArray *tokens)
+{
+    for (guint at = 0; at < tokens->len; at++) {
+        const Token *token = token_at(tokens, at);
+        g_autofree char *space = g_utf8_make_valid(token->space, -1);
+        set_space(tokens, at, space);
+        if (g_utf8_validate(token->text, -1, NULL))
+            continue;
+        if (token->kind != TOKEN_STRING) {
+            tokens_set_take(tokens, at, token->kind, g_utf8_make_valid(token->text, -1));
+            continue;
+        }
+        g_autoptr(GString) bytes = token_string(token);
+        GString *hex = g_string_new(NULL);
+        sql_append_hex(hex, bytes->str, bytes->len);
+        tokens_set_take(tokens, at, TOKEN_WORD, g_string_free(hex, FALSE));
+    }
 }

@@ -47,11 +47,17 @@ const Token *token_at(const GPtrArray *tokens, guint at);
  */
 guint tokens_match(const GPtrArray *tokens, guint at, const char *pattern);
 
+/* Whether the token at `at` is one of the keywords, which have a blank between. */
+bool tokens_among(const GPtrArray *tokens, guint at, const char *keywords);
+
 /* The first match from `from` on that is inside no parentheses opened since, or -1. */
 int tokens_find(const GPtrArray *tokens, guint from, const char *pattern);
 
 /* The place after the token at `at`, or after its partner if it opens parentheses. */
 guint tokens_skip(const GPtrArray *tokens, guint at);
+
+/* Whether each parenthesis has its partner. */
+bool tokens_balanced(const GPtrArray *tokens);
 
 /* Puts the tokens of sql, which must be well formed, in the place of [from, to). */
 void tokens_replace(GPtrArray *tokens, guint from, guint to, const char *sql);
@@ -59,9 +65,17 @@ void tokens_insert(GPtrArray *tokens, guint at, const char *sql);
 void tokens_remove(GPtrArray *tokens, guint from, guint to);
 GPtrArray *tokens_copy(const GPtrArray *tokens, guint from, guint to);
 
+/* Copies of the token lists between the commas of [from, to) that are inside no parentheses. */
+GPtrArray *tokens_split(const GPtrArray *tokens, guint from, guint to);
+/* Likewise, of what is inside the parentheses that open at `open`. */
+GPtrArray *tokens_items(const GPtrArray *tokens, guint open);
+
 /* Rewrites one token where it stands. */
 void tokens_set_take(GPtrArray *tokens, guint at, TokenKind kind, char *text);
 void tokens_set_name(GPtrArray *tokens, guint at, const char *name);
+
+/* Makes the text valid UTF-8. A literal that is not keeps its bytes, in hexadecimal. */
+void tokens_make_valid(GPtrArray *tokens);
 
 /* The name that a TOKEN_WORD or TOKEN_NAME spells, else NULL. */
 char *token_name(const Token *token);
