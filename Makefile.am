@@ -10,6 +10,7 @@ bin_PROGRAMS = rowboat
 rowboat_SOURCES =
 rowboat_LDADD = $(LDADD) $(CURSES_LIBS)
 
+dist_man_MANS =
 EXTRA_DIST =
 
 include src/base/local.mk

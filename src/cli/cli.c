@@ -47,7 +47,7 @@ int cli_main(int argc, char **argv, OpenConsole open_console)
         return (int)(job_serve(&error) ? EXIT_DONE : tell_failure(error));
 
     g_auto(Call) call = {.open_console = open_console};
-    bool parsed = call_parse(&call, argc, argv, &error);
+    bool parsed = call_parse(&call, argv + MIN(argc, 1), &error);
     for (int i = 1; i < argc; i++)
         hide_password(argv[i]);
     if (!parsed || !perform(&call, &error))

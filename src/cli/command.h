@@ -88,8 +88,8 @@ struct Call {
     Exit exit;
 };
 
-/* Fills a zeroed Call. What is wrong is refused, with the nearest command or flag that is right. */
-bool call_parse(Call *call, int argc, char **argv, GError **error);
+/* Fills a zeroed Call from NULL-terminated words. A misspelling is told the nearest name. */
+bool call_parse(Call *call, char **words, GError **error);
 void call_clear(Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 

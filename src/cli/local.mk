@@ -26,3 +26,5 @@ rowboat_SOURCES += \
 	src/cli/commands/status.c \
 	src/cli/commands/verify.c \
 	src/main.c
+
+dist_man_MANS += man/rowboat.1

@@ -48,7 +48,7 @@ static bool print_results(const Outcome *outcome, GError **error)
         print_gap();
     if (!show_verification(call, outcome->tables, error))
         return false;
-    print("%s", SUMMARY_VERIFY_SCOPE);
+    print_text(SUMMARY_VERIFY_SCOPE);
     return true;
 }
 

@@ -142,12 +142,12 @@ static bool check_usage(const Call *call, GError **error)
     return true;
 }
 
-bool call_parse(Call *call, int argc, char **argv, GError **error)
+bool call_parse(Call *call, char **words, GError **error)
 {
     call->operands = list_new(g_free);
     call->vars = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     bool flags_ended = false;
-    for (char **words = argv + 1; words < argv + argc; words++) {
+    for (; *words; words++) {
         const char *word = *words;
         if (flags_ended || word[0] != '-' || word[1] == '\0')
             g_ptr_array_add(call->operands, g_strdup(word));

@@ -13,8 +13,7 @@ bool show_verification(const Call *call, const GPtrArray *tables, GError **error
 /* The job as it stands: as JSON if that was asked for, else one sentence. */
 bool show_state(const Call *call, GError **error);
 
-/* Lines that each name a thing to do next and its exact command. goals are those not yet reached.
- */
+/* A line for each thing to do next, with its exact command. tables may be NULL. */
 GPtrArray *show_next(const Call *call, const JobStatus *status, const GPtrArray *tables,
                      Goal goals);
 

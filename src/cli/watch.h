@@ -1,5 +1,4 @@
-/* watch.h: a job's log and progress on standard error, while this process runs it or waits for it.
- */
+/* watch.h: a job's log and progress on standard error. */
 #ifndef ROWBOAT_WATCH_H
 #define ROWBOAT_WATCH_H
 

@@ -97,13 +97,14 @@ static bool write_header(Sheet *sheet)
 static bool write_reject(const RejectedRow *reject, void *data)
 {
     Sheet *sheet = data;
-    g_autofree guint *cells = g_new0(guint, sheet->names->len + 1); /* by place, from 1 */
+    g_autoptr(GArray) cells = g_array_new(FALSE, TRUE, sizeof(guint)); /* by place, from 1 */
+    g_array_set_size(cells, sheet->names->len);
     for (guint i = 0; i < reject->columns->len; i++) {
         const Column *column = reject->columns->pdata[i];
         void *place = NULL;
         if (!g_hash_table_lookup_extended(sheet->places, column->name, NULL, &place))
             return true; /* a running job rejected it after the header was written */
-        cells[GPOINTER_TO_UINT(place)] = i + 1;
+        g_array_index(cells, guint, GPOINTER_TO_UINT(place)) = i + 1;
     }
     append_word(sheet, reject->table);
     append_word(sheet, reject->key);
@@ -111,9 +112,10 @@ static bool write_reject(const RejectedRow *reject, void *data)
     append_word(sheet, reject->reason);
     for (guint place = 0; place < sheet->names->len; place++) {
         g_string_append_c(sheet->record, ',');
-        if (cells[place] > 0)
-            append_value(sheet, reject->columns->pdata[cells[place] - 1],
-                         batch_cell(reject->row, 0, cells[place] - 1));
+        guint cell = g_array_index(cells, guint, place);
+        if (cell > 0)
+            append_value(sheet, reject->columns->pdata[cell - 1],
+                         batch_cell(reject->row, 0, cell - 1));
     }
     return end_record(sheet);
 }

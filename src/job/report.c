@@ -160,7 +160,7 @@ static bool write_verification(const Report *report, GError **error)
         return true;
     }
     g_string_append_printf(out,
-                           "%s\n\n| Table | Result | Source rows | Target rows | Compared at | "
+                           "%s\n| Table | Result | Source rows | Target rows | Compared at | "
                            "Not checked |\n|---|---|--:|--:|---|---|\n",
                            SUMMARY_VERIFY_SCOPE);
     FOR_EACH (const TableStatus, table, report->tables)

@@ -3,9 +3,8 @@
 #include <string.h>
 
 const char SUMMARY_VERIFY_SCOPE[] =
-    "Verification compares the values of the copied columns in every selected row, as both sides "
-    "are at that time. It does not compare table definitions, indexes, views, routines, triggers, "
-    "events or grants.";
+    "Compared: the copied columns of every selected row, as both sides then were.\n"
+    "Not compared: definitions, indexes, views, routines, triggers, events, grants.\n";
 
 Short summary_state(const JobStatus *status)
 {

@@ -1,5 +1,4 @@
-/* summary.h: a job in words, for the commands, the console and the report. Results are printable.
- */
+/* summary.h: a job in printable words, for the commands, the console and the report. */
 #ifndef ROWBOAT_SUMMARY_H
 #define ROWBOAT_SUMMARY_H
 
@@ -30,7 +29,7 @@ char *summary_verdict(const Verification *verification);
 /* "changed id=7: price, note" */
 char *summary_difference(const Difference *difference);
 
-/* What a verification that finds no difference proves, and what it never looks at. */
+/* What a verification that finds no difference proves, and what it never looks at: lines. */
 extern const char SUMMARY_VERIFY_SCOPE[];
 
 /* As text_printable, but line breaks and tabs stay. */
