@@ -9,8 +9,8 @@ from lib import TOP, Server, assert_same, case, contains, differences, equal, ma
 
 SAMPLE = """
     SET sql_mode = '';
-    CREATE TABLE t (f FLOAT, e ENUM('x',''), s VARCHAR(9), b BLOB, hidden INT /*!80023 INVISIBLE */,
-                    KEY by_s (s));
+    CREATE TABLE t (f FLOAT, e ENUM('x',''), s VARCHAR(9), b BLOB, KEY by_s (s),
+                    hidden INT /*!80023 INVISIBLE */ /*M! INVISIBLE */);
     INSERT INTO t (f, e, s, b, hidden) VALUES (16777215, '', 'a', REPEAT('b', 99), 1),
         (0, 'x', NULL, '', 2), (0, 'x', NULL, '', 2)
 """

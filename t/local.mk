@@ -13,6 +13,15 @@ T = $(check_PROGRAMS) $(srcdir)/t/*.t $(srcdir)/t/screen/*.t
 check-local: $(check_PROGRAMS)
 	$(PROVE) $(T)
 
+# What is worth repeating under ThreadSanitizer, and with the other client library.
+check-threads: rowboat
+	$(PROVE) $(srcdir)/t/5030-*.t $(srcdir)/t/5060-*.t $(srcdir)/t/4040-*.t
+check-client: rowboat $(check_PROGRAMS)
+	$(PROVE) $(check_PROGRAMS) $(srcdir)/t/1*.t $(srcdir)/t/4030-*.t $(srcdir)/t/5030-*.t
+
+bench: rowboat
+	ROWBOAT=$(abs_builddir)/rowboat $(srcdir)/t/bench/copy $(BENCH_FLAGS)
+
 # Needs a build with CC=clang and -fsanitize=fuzzer-no-link among its CFLAGS.
 FUZZ_FLAGS = -seed=1 -runs=100000
 fuzz:
@@ -23,4 +32,4 @@ lint: config.h
 	cd $(srcdir) && t/lint -std=c11 $(DEFS) -I$(abs_builddir) -D_GNU_SOURCE -Isrc -I. \
 		$(DEPS_CFLAGS) $(CLIENT_CFLAGS) $(CURSES_CFLAGS)
 
-.PHONY: fuzz lint
+.PHONY: check-threads check-client bench fuzz lint

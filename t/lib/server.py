@@ -16,6 +16,7 @@ from .wire import Queries, Session, literal, quote
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rowboat"
 
+_PREFIXES = {"mysql": CACHE / "mysql-8.4", "mysql57": CACHE / "mysql-5.7"}
 _COMMON = [
     "--innodb-buffer-pool-size=64M",
     "--innodb-use-native-aio=0",
@@ -29,9 +30,9 @@ _OPTIONS = {
     "mariadb": ["--innodb-log-file-size=32M"],
     "mysql": ["--innodb-redo-log-capacity=32M", "--mysqlx=OFF",
               "--collation-server=utf8mb4_0900_ai_ci"],
-    "mysql57": ["--innodb-log-file-size=16M", "--explicit-defaults-for-timestamp"],
+    "mysql57": ["--innodb-log-file-size=16M", "--explicit-defaults-for-timestamp",
+                f"--lc-messages-dir={_PREFIXES['mysql57']}/share/mysql"],
 }
-_PREFIXES = {"mysql": CACHE / "mysql-8.4", "mysql57": CACHE / "mysql-5.7"}
 
 # Defaults that damage the data of any client that relies on them.
 _HOSTILE_ZONE = "CET-1CEST,M3.5.0,M10.5.0/3"
@@ -47,6 +48,11 @@ _HOSTILE = {
 }
 _HOSTILE_GLOBALS = ("SET GLOBAL autocommit = 0, GLOBAL sql_select_limit = 7,"
                     " GLOBAL sql_safe_updates = 1, GLOBAL sql_quote_show_create = 0")
+
+# Makes help.numbers, with n from 0 to 999, from which tests on any kind of server can draw rows.
+NUMBERS = ("CREATE DATABASE IF NOT EXISTS help;"
+           " CREATE TABLE IF NOT EXISTS help.numbers (n INT PRIMARY KEY);"
+           " REPLACE INTO help.numbers VALUES " + ", ".join(f"({n})" for n in range(1000)))
 
 _reserved = []
 _numbers = itertools.count(1)
@@ -64,10 +70,10 @@ def free_port():
     return holder.getsockname()[1]
 
 
-def _daemon(kind):
+def _program(kind, name):
     if kind == "mariadb":
-        return program("mariadbd")
-    path = _PREFIXES[kind] / "bin/mysqld"
+        return program({"mysqld": "mariadbd", "mysqldump": "mariadb-dump", "mysql": "mariadb"}[name])
+    path = _PREFIXES[kind] / "bin" / name
     if not path.exists():
         raise Skip(f"{path.parents[1].name} is not installed; see ./bootstrap check")
     return str(path)
@@ -75,7 +81,7 @@ def _daemon(kind):
 
 def _template(kind):
     """An initialised data directory, made once for each build of a server."""
-    daemon, options = _daemon(kind), _COMMON + _OPTIONS[kind]
+    daemon, options = _program(kind, "mysqld"), _COMMON + _OPTIONS[kind]
     identity = repr((daemon, os.stat(daemon).st_mtime, options)).encode()
     path = CACHE / "datadirs" / f"{kind}-{hashlib.sha256(identity).hexdigest()[:12]}"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -125,6 +131,10 @@ class Server(Queries):
     def pid(self):
         return self._used()._process.pid
 
+    def program(self, name):
+        """The path of this kind's "mysqld", "mysql" or "mysqldump"."""
+        return _program(self.kind, name)
+
     def running(self):
         return self._process is not None and self._process.poll() is None
 
@@ -136,7 +146,7 @@ class Server(Queries):
             shutil.copytree(_template(self.kind), self.datadir,
                             ignore=shutil.ignore_patterns("auto.cnf"))  # its identity
         command = [
-            _daemon(self.kind), "--no-defaults", *_COMMON, *_OPTIONS[self.kind],
+            self.program("mysqld"), "--no-defaults", *_COMMON, *_OPTIONS[self.kind],
             f"--datadir={self.datadir}", f"--socket={self._socket}", f"--tmpdir={self._folder}",
             "--bind-address=127.0.0.1", f"--port={self._port}", f"--server-id={self._port}",
             *(["--skip-log-bin"] if self.kind == "mysql" else []),

@@ -60,14 +60,14 @@ def matches(text, pattern):
     return found
 
 
-def poll(condition, what="a condition", timeout=PATIENCE):
+def poll(condition, what="a condition", timeout=PATIENCE, slowest=0.05):
     """The first true result of condition(). `what` may be a function, called only on failure."""
     deadline, pause = time.monotonic() + timeout, 0.002
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"gave up waiting for {what() if callable(what) else what}")
         time.sleep(pause)
-        pause = min(pause * 1.5, 0.05)
+        pause = min(pause * 1.5, slowest)
     return result
 
 
