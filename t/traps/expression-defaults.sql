@@ -1,0 +1,7 @@
+-- MySQL calls these columns DEFAULT_GENERATED, but their values must be copied, NULLs too.
+-- sources: mariadb mysql
+CREATE TABLE defaulted (id INT PRIMARY KEY, created DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+ touched TIMESTAMP(3) NULL DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3),
+ token VARCHAR(36) DEFAULT (UUID()), next_id INT DEFAULT (id + 1), day DATE DEFAULT (CURDATE()));
+INSERT INTO defaulted VALUES (1, '2001-02-03 04:05:06', '2002-03-04 05:06:07', 'kept', 99, '2003-01-01'),
+ (2, '2010-01-01 00:00:00', NULL, NULL, NULL, NULL);
