@@ -4,12 +4,29 @@
 
 /* Each language as MySQL's 0900 and MariaDB's uca1400 collations call it. */
 static const char *const LANGUAGES[][2] = {
-    {"cs_", "czech_"},      {"da_", "danish_"},    {"de_pb_", "german2_"}, {"eo_", "esperanto_"},
-    {"es_", "spanish_"},    {"es_trad_", "spanish2_"}, {"et_", "estonian_"}, {"hr_", "croatian_"},
-    {"hu_", "hungarian_"},  {"is_", "icelandic_"}, {"la_", "roman_"},      {"lt_", "lithuanian_"},
-    {"lv_", "latvian_"},    {"nb_", "danish_"},    {"nn_", "danish_"},     {"pl_", "polish_"},
-    {"ro_", "romanian_"},   {"sk_", "slovak_"},    {"sl_", "slovenian_"},  {"sv_", "swedish_"},
-    {"tr_", "turkish_"},    {"vi_", "vietnamese_"}, {"", ""},
+    {"cs_", "czech_"},
+    {"da_", "danish_"},
+    {"de_pb_", "german2_"},
+    {"eo_", "esperanto_"},
+    {"es_", "spanish_"},
+    {"es_trad_", "spanish2_"},
+    {"et_", "estonian_"},
+    {"hr_", "croatian_"},
+    {"hu_", "hungarian_"},
+    {"is_", "icelandic_"},
+    {"la_", "roman_"},
+    {"lt_", "lithuanian_"},
+    {"lv_", "latvian_"},
+    {"nb_", "danish_"},
+    {"nn_", "danish_"},
+    {"pl_", "polish_"},
+    {"ro_", "romanian_"},
+    {"sk_", "slovak_"},
+    {"sl_", "slovenian_"},
+    {"sv_", "swedish_"},
+    {"tr_", "turkish_"},
+    {"vi_", "vietnamese_"},
+    {"", ""},
 };
 
 /* Candidates are offered from the nearest to the farthest. */
@@ -58,7 +75,8 @@ static const char *other_language(const char *language, int side)
 static void offer_unicode(Search *search, const char *collation, const char *charset, bool pads)
 {
     g_autoptr(GRegex) shape = g_regex_new("^[a-z0-9]+_(?|(.*)0900_|uca1400_(.*?)(?:nopad_)?)"
-                                          "(a[is]_c[is])(_ks)?$", G_REGEX_RAW, 0, NULL);
+                                          "(a[is]_c[is])(_ks)?$",
+                                          G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(shape, collation, 0, &match))
         return;
@@ -66,7 +84,8 @@ static void offer_unicode(Search *search, const char *collation, const char *cha
     g_autofree char *strength = g_match_info_fetch(match, 2);
     bool root = !*language;
     if (strstr(collation, "_0900_")) {
-        offer(search, true, "%s_uca1400_%snopad_%s", charset, other_language(language, 0), strength);
+        offer(search, true, "%s_uca1400_%snopad_%s", charset, other_language(language, 0),
+              strength);
         offer(search, root, "%s_uca1400_nopad_%s", charset, strength);
     } else {
         const char *near = g_str_equal(strength, "ai_cs") ? "as_cs" : strength;

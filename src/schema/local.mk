@@ -1,4 +1,10 @@
 librowboat_a_SOURCES += \
+	src/schema/collation.c src/schema/collation.h \
+	src/schema/definition.c src/schema/definition.h \
+	src/schema/translate.c src/schema/translate.h src/schema/translator.h \
+	src/schema/translate_column.c \
+	src/schema/translate_table.c \
+	src/schema/use.c src/schema/use.h \
 	src/schema/dialect.h \
 	src/schema/sql.c src/schema/sql.h \
 	src/schema/step.c src/schema/step.h \

@@ -87,7 +87,7 @@ typedef enum { TABLE_BASE, TABLE_VIEW, TABLE_SEQUENCE } TableKind;
 typedef struct {
     char *database, *name;
     TableKind kind;
-    char *engine; /* NULL for a view */
+    char *engine;    /* NULL for a view */
     char *collation; /* its default one; likewise */
     bool transactional;
     bool versioned;     /* keeps history that a plain SELECT hides */

@@ -48,7 +48,8 @@ static guint after_type(const GPtrArray *tokens)
     return tokens_match(tokens, 2, "(") ? tokens_skip(tokens, 2) : 2;
 }
 
-/* Both ends of a foreign key need one collation, so it counts as the unique key that it refers to. */
+/* Both ends of a foreign key need one collation, so it counts as the unique key that it refers to.
+ */
 static bool tells_apart(const Element *key)
 {
     return element_is_unique(key) || key->kind == ELEMENT_FOREIGN_KEY;
@@ -99,7 +100,8 @@ void translate_collations(Translator *translator)
         g_autofree char *charset = collation_charset(chosen);
         g_autofree char *sql = g_strdup_printf("CHARACTER SET %s COLLATE %s", charset, chosen);
         guint place = after_type(element->tokens);
-        tokens_insert(element->tokens, place + tokens_match(element->tokens, place, "COMPRESSED"), sql);
+        tokens_insert(element->tokens, place + tokens_match(element->tokens, place, "COMPRESSED"),
+                      sql);
     }
 }
 
@@ -118,7 +120,8 @@ static void translate_type(Translator *translator, Element *element, const Colum
     if (column->class == TYPE_JSON && is_mariadb(translator))
         translator_report(translator, false, "type",
                           "column %s becomes longtext with a json_valid check, which is what JSON "
-                          "is on MariaDB", column->name);
+                          "is on MariaDB",
+                          column->name);
     for (guint i = 0; i < G_N_ELEMENTS(CLAUSES); i++)
         if (!translator_has(translator, CLAUSES[i].since) &&
             translator_strip(element->tokens, 2, CLAUSES[i].pattern))
@@ -172,10 +175,12 @@ static void translate_default(Translator *translator, Element *element, const Co
         tokens_remove(tokens, value.from - 1, value.to);
         translator_report(translator, true, "default",
                           "column %s loses its default %s, which the target cannot compute; new "
-                          "rows must give a value", column->name, text);
+                          "rows must give a value",
+                          column->name, text);
     } else if (wraps) {
         translator_report(translator, false, "default",
-                          "the default of column %s becomes the expression (%s)", column->name, text);
+                          "the default of column %s becomes the expression (%s)", column->name,
+                          text);
     }
 }
 
@@ -198,7 +203,8 @@ static void pin_operands(Translator *translator, Element *element, const Column 
         if (operand && operand->class == TYPE_TEXT && operand->fixed)
             template = "rtrim({name})";
         else if (operand && subtracts && operand->class == TYPE_INTEGER && operand->is_unsigned)
-            template = operand->length < 64 ? "cast({name} as signed)" : "cast({name} as decimal(20))";
+            template =
+                operand->length < 64 ? "cast({name} as signed)" : "cast({name} as decimal(20))";
         if (!template)
             continue;
         g_autofree char *sql = sql_format(template, name);
@@ -219,7 +225,8 @@ static void translate_generated(Translator *translator, Element *element, const 
 {
     GPtrArray *tokens = element->tokens;
     bool crosses = translator->crosses && is_mariadb(translator);
-    bool keyed = crosses && definition_keys_column(translator->definition, column->name, needs_not_null);
+    bool keyed =
+        crosses && definition_keys_column(translator->definition, column->name, needs_not_null);
     bool relaxed = crosses && !keyed && translator_strip(tokens, 2, "NOT NULL");
     if (crosses && !keyed)
         pin_operands(translator, element, column);
@@ -230,7 +237,8 @@ static void translate_generated(Translator *translator, Element *element, const 
         tokens_replace(tokens, span.from - 3, span.to + 1, relaxed ? "NOT NULL" : "");
         translator_report(translator, true, "generated",
                           "column %s becomes an ordinary one that holds the source's values, as "
-                          "the target cannot %s; keep it up to date with a trigger", column->name,
+                          "the target cannot %s; keep it up to date with a trigger",
+                          column->name,
                           keyed ? "have such a key on a generated one" : "compute it");
     } else if (relaxed) {
         translator_report(translator, true, "generated",
@@ -255,7 +263,9 @@ static const char *implicit_default(const Element *element, const Column *column
 {
     switch (column->class) {
     case TYPE_ENUM:
-        return token_at(element->tokens, 3)->kind == TOKEN_STRING ? token_at(element->tokens, 3)->text : NULL;
+        return token_at(element->tokens, 3)->kind == TOKEN_STRING
+                   ? token_at(element->tokens, 3)->text
+                   : NULL;
     case TYPE_TEXT:
     case TYPE_BINARY:
     case TYPE_SET:
@@ -281,7 +291,8 @@ static void translate_invisible(Translator *translator, Element *element, const 
         translator_strip(tokens, 2, "INVISIBLE");
         translator_report(translator, true, "invisible",
                           "column %s becomes visible, as the target cannot hide it; SELECT * and "
-                          "INSERT without a column list will see it", column->name);
+                          "INSERT without a column list will see it",
+                          column->name);
     } else if (needs_default) {
         g_autofree char *sql = sql_format("DEFAULT {sql}", value);
         translator_report(translator, true, "invisible",

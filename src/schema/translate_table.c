@@ -31,7 +31,8 @@ static guint64 part_length(const Column *column, const GPtrArray *part)
 {
     if (tokens_match(part, 1, "( ? )"))
         return g_ascii_strtoull(token_at(part, 2)->text, NULL, 10);
-    return column && (column->class == TYPE_TEXT || column->class == TYPE_BINARY) ? column->length : 0;
+    return column && (column->class == TYPE_TEXT || column->class == TYPE_BINARY) ? column->length
+                                                                                  : 0;
 }
 
 static bool is_overlong(const Translator *translator, const GPtrArray *parts)
@@ -59,14 +60,15 @@ static void shorten_key(Translator *translator, Element *key, GPtrArray *parts)
             continue;
         const char *template = tokens_match(part, 1, "(") ? "(unhex(sha2(left({name},{int}),256)))"
                                                           : "(unhex(sha2({name},256)))";
-        g_autofree char *sql = hashes ? sql_format(template, column->name, (gint64)length)
-                                      : sql_format("{name}({int})", column->name, (gint64)SHORT_PART);
+        g_autofree char *sql = hashes
+                                   ? sql_format(template, column->name, (gint64)length)
+                                   : sql_format("{name}({int})", column->name, (gint64)SHORT_PART);
         tokens_replace(part, 0, part->len, sql);
     }
     if (!hashes)
         translator_strip(key->tokens, 0, "UNIQUE");
-    translator_report(translator, true, "index", "unique key %s is too long for the target, so it %s",
-                      key->name,
+    translator_report(translator, true, "index",
+                      "unique key %s is too long for the target, so it %s", key->name,
                       hashes ? "holds a hash: it refuses only values that are equal byte for byte"
                              : "holds a prefix and is not unique");
 }
@@ -80,13 +82,16 @@ static bool translate_parts(Translator *translator, Element *key, GPtrArray *par
         const Column *column = part_column(translator, part);
         if (tokens_match(part, 0, "(") && !translator_has(translator, KEY_EXPRESSIONS))
             return false;
-        if (tokens_find(part, 1, "DESC") >= 0 && !translator_has(translator, (Since){80000, 100800}))
+        if (tokens_find(part, 1, "DESC") >= 0 &&
+            !translator_has(translator, (Since){80000, 100800}))
             translator_report(translator, false, "index",
                               "key %s becomes ascending, as all are on the target", key->name);
-        if (tokens_match(part, 1, "WITHOUT OVERLAPS") && !translator_has(translator, (Since){NEVER, 100503})) {
+        if (tokens_match(part, 1, "WITHOUT OVERLAPS") &&
+            !translator_has(translator, (Since){NEVER, 100503})) {
             tokens_replace(key->tokens, 0, 1, "");
             translator_report(translator, true, "index",
-                              "key %s is not unique, as the target has no WITHOUT OVERLAPS", key->name);
+                              "key %s is not unique, as the target has no WITHOUT OVERLAPS",
+                              key->name);
             g_ptr_array_remove_index(parts, i);
         } else if (column && column->generated == GENERATED_PERIOD && !versions && parts->len > 1) {
             g_ptr_array_remove_index(parts, i);
@@ -101,24 +106,28 @@ static bool translate_parts(Translator *translator, Element *key, GPtrArray *par
 static void translate_key_options(Translator *translator, Element *key)
 {
     GPtrArray *tokens = key->tokens;
-    bool hidden = translator_strip(tokens, 0, "INVISIBLE") || translator_strip(tokens, 0, "IGNORED");
+    bool hidden =
+        translator_strip(tokens, 0, "INVISIBLE") || translator_strip(tokens, 0, "IGNORED");
     if (hidden && translator_has(translator, (Since){80000, 100600})) {
         const char *word = is_mysql(translator) ? "INVISIBLE" : "IGNORED";
         tokens_insert(tokens, tokens->len, word);
         if (translator->crosses)
-            translator_report(translator, false, "index", "key %s is hidden as %s", key->name, word);
+            translator_report(translator, false, "index", "key %s is hidden as %s", key->name,
+                              word);
     } else if (hidden) {
         translator_report(translator, true, "index",
-                          "key %s will be used by queries, as the target cannot hide it", key->name);
+                          "key %s will be used by queries, as the target cannot hide it",
+                          key->name);
     }
     if (translator->crosses && translator_strip(tokens, 0, "WITH PARSER ?"))
-        translator_report(translator, true, "index",
-                          "full-text key %s gets the default parser, so searches may find other rows",
-                          key->name);
+        translator_report(
+            translator, true, "index",
+            "full-text key %s gets the default parser, so searches may find other rows", key->name);
     if (!translator_has(translator, (Since){80021, NEVER}) &&
         (translator_strip(tokens, 0, "SECONDARY_ENGINE_ATTRIBUTE ?") ||
          translator_strip(tokens, 0, "ENGINE_ATTRIBUTE ?")))
-        translator_report(translator, false, "index", "key %s loses its engine attribute", key->name);
+        translator_report(translator, false, "index", "key %s loses its engine attribute",
+                          key->name);
 }
 
 void translate_key(Translator *translator, Element *element)
@@ -128,7 +137,8 @@ void translate_key(Translator *translator, Element *element)
     if (!translator->doubtful || open < 0)
         return;
     g_autoptr(GPtrArray) parts = tokens_items(tokens, (guint)open);
-    if ((tokens_match(tokens, 0, "VECTOR") && !translator_has(translator, (Since){NEVER, 110700})) ||
+    if ((tokens_match(tokens, 0, "VECTOR") &&
+         !translator_has(translator, (Since){NEVER, 110700})) ||
         !translate_parts(translator, element, parts)) {
         translator_report(translator, true, "index",
                           "%skey %s is left out, as the target has none of its kind; index a "
@@ -150,8 +160,9 @@ void translate_key(Translator *translator, Element *element)
 
 static bool changes_rows(const Element *key)
 {
-    return key->kind == ELEMENT_FOREIGN_KEY && (tokens_find(key->tokens, 0, "ON UPDATE CASCADE") >= 0 ||
-                                                tokens_find(key->tokens, 0, "SET NULL") >= 0);
+    return key->kind == ELEMENT_FOREIGN_KEY &&
+           (tokens_find(key->tokens, 0, "ON UPDATE CASCADE") >= 0 ||
+            tokens_find(key->tokens, 0, "SET NULL") >= 0);
 }
 
 /* MySQL checks no column that a foreign key may change, and no value that differs by the moment. */
@@ -162,8 +173,9 @@ static bool mysql_can_check(const Translator *translator, const GPtrArray *token
         g_autofree char *name = token->kind == TOKEN_NAME ? token_name(token) : NULL;
         if (name && definition_keys_column(translator->definition, name, changes_rows))
             return false;
-        if (tokens_among(tokens, at, "current_timestamp curdate curtime sysdate utc_date "
-                                     "utc_timestamp current_user user rand uuid"))
+        if (tokens_among(tokens, at,
+                         "current_timestamp curdate curtime sysdate utc_date "
+                         "utc_timestamp current_user user rand uuid"))
             return false;
     }
     return true;
@@ -200,11 +212,13 @@ void translate_check(Translator *translator, Element *element)
     element_drop(element);
 }
 
-static void drop_option(Translator *translator, GPtrArray *tokens, guint from, guint to, bool matters)
+static void drop_option(Translator *translator, GPtrArray *tokens, guint from, guint to,
+                        bool matters)
 {
     g_autofree char *text = tokens_text(tokens, from, to);
-    translator_report(translator, matters, "option",
-                      "%s is left out, as the target may lack it; to keep it, give create: {sql: ...}", text);
+    translator_report(
+        translator, matters, "option",
+        "%s is left out, as the target may lack it; to keep it, give create: {sql: ...}", text);
     tokens_remove(tokens, from, to);
 }
 
@@ -212,10 +226,13 @@ static void drop_option(Translator *translator, GPtrArray *tokens, guint from, g
 static void drop_places(Translator *translator, GPtrArray *tokens)
 {
     for (guint at = tokens->len; at-- > 0;) {
-        guint count = tokens_among(tokens, at, "DATA INDEX") ? tokens_match(tokens, at, "? DIRECTORY = ?") : 0;
+        guint count = tokens_among(tokens, at, "DATA INDEX")
+                          ? tokens_match(tokens, at, "? DIRECTORY = ?")
+                          : 0;
         if (tokens_match(tokens, at, "TABLESPACE ?")) {
             count = 2 + tokens_match(tokens, at + 1, "=");
-            if (!translator->crosses && g_str_has_prefix(token_at(tokens, at + count - 1)->text, "`innodb_"))
+            if (!translator->crosses &&
+                g_str_has_prefix(token_at(tokens, at + count - 1)->text, "`innodb_"))
                 continue;
         }
         if (count)
@@ -229,7 +246,8 @@ static void drop_foreign_options(Translator *translator)
     for (guint at = options->len; at-- > 0;) {
         if (!tokens_match(options, at, "? = ?"))
             continue;
-        bool shared = tokens_among(options, at, SHARED_OPTIONS) && !tokens_match(options, at, "ROW_FORMAT = PAGE");
+        bool shared = tokens_among(options, at, SHARED_OPTIONS) &&
+                      !tokens_match(options, at, "ROW_FORMAT = PAGE");
         if (!shared)
             drop_option(translator, options, at, at + 3,
                         tokens_among(options, at, "ENCRYPTION `ENCRYPTED`"));
@@ -248,7 +266,8 @@ static void lead_with_counter(Translator *translator)
         g_autofree char *sql = sql_format("KEY ({name})", column->name);
         definition_add(translator->definition, sql);
         translator_report(translator, true, "engine",
-                          "column %s counts across the whole table, under a key of its own", column->name);
+                          "column %s counts across the whole table, under a key of its own",
+                          column->name);
     }
 }
 
@@ -298,7 +317,8 @@ void translate_options(Translator *translator)
                           "it becomes an ordinary table, as the target has no system versioning");
     drop_places(translator, definition->options);
     drop_places(translator, definition->partitions);
-    bool to_older = translator->from.version >= 80000 && !translator_has(translator, (Since){80000, ALWAYS});
+    bool to_older =
+        translator->from.version >= 80000 && !translator_has(translator, (Since){80000, ALWAYS});
     if (translator->crosses || to_older)
         drop_foreign_options(translator);
     translate_partitions(translator, is_innodb);

@@ -8,7 +8,7 @@
 
 /* What is known at one depth of parentheses. */
 typedef struct {
-    bool query;  /* a FROM brings tables here, unlike that of EXTRACT or TRIM */
+    bool query;   /* a FROM brings tables here, unlike that of EXTRACT or TRIM */
     bool listing; /* a comma brings another table */
 } Level;
 
@@ -58,7 +58,8 @@ static bool read_keyword(Scan *scan, guint at)
 {
     const GPtrArray *tokens = scan->tokens;
     bool called = tokens_match(tokens, at + 1, "(");
-    bool updates = tokens_match(tokens, at, "UPDATE") && !tokens_among(tokens, at - 1, "KEY FOR ON");
+    bool updates =
+        tokens_match(tokens, at, "UPDATE") && !tokens_among(tokens, at - 1, "KEY FOR ON");
     if (updates || (scan->level.query && tokens_match(tokens, at, "FROM"))) {
         scan->level.listing = true;
         expect(scan, true, USE_TABLE);
@@ -69,15 +70,17 @@ static bool read_keyword(Scan *scan, guint at)
         expect(scan, true, USE_TABLE);
     } else if (tokens_match(tokens, at, "CALL")) {
         expect(scan, true, USE_CALL);
-    } else if (tokens_among(tokens, at, "SELECT DELETE WITH WHERE SET GROUP ORDER HAVING LIMIT "
-                                        "WINDOW VALUES UPDATE")) {
+    } else if (tokens_among(tokens, at,
+                            "SELECT DELETE WITH WHERE SET GROUP ORDER HAVING LIMIT "
+                            "WINDOW VALUES UPDATE")) {
         scan->level.query |= tokens_among(tokens, at, "SELECT DELETE");
         scan->level.listing = scan->expecting = false;
     } else if (tokens_match(tokens, at, "INTO")) {
         scan->level.listing = false;
     } else {
-        return scan->expecting && tokens_among(tokens, at, "IGNORE LOW_PRIORITY HIGH_PRIORITY "
-                                                           "DELAYED IF NOT EXISTS LATERAL");
+        return scan->expecting && tokens_among(tokens, at,
+                                               "IGNORE LOW_PRIORITY HIGH_PRIORITY "
+                                               "DELAYED IF NOT EXISTS LATERAL");
     }
     return true;
 }

@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     UseKind kind;
-    guint at;       /* the token of the name; that of its database is two before */
+    guint at; /* the token of the name; that of its database is two before */
     char *name;
     char *database; /* NULL when it is not qualified */
 } Use;
