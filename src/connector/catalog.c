@@ -1,9 +1,117 @@
 #include "connector/catalog.h"
 
+#include "base/list.h"
+
 void database_free(Database *database)
 {
     if (!database)
         return;
     g_free(database->name);
     g_free(database);
+}
+
+Object *object_new(StepKind kind, const char *name, const char *table)
+{
+    Object *object = g_new0(Object, 1);
+    object->kind = kind;
+    object->name = g_strdup(name);
+    object->table = g_strdup(table);
+    return object;
+}
+
+void object_free(Object *object)
+{
+    if (!object)
+        return;
+    g_free(object->name);
+    g_free(object->table);
+    g_free(object->sql);
+    g_free(object->fault);
+    g_free(object->sql_mode);
+    g_free(object->time_zone);
+    g_free(object->charset);
+    g_free(object->collation);
+    g_free(object->position);
+    g_free(object);
+}
+
+void constraint_free(Constraint *constraint)
+{
+    if (!constraint)
+        return;
+    g_free(constraint->name);
+    g_free(constraint->table);
+    g_free(constraint->parent);
+    g_free(constraint->parent_column);
+    g_free(constraint);
+}
+
+void grant_free(Grant *grant)
+{
+    if (!grant)
+        return;
+    g_free(grant->privilege);
+    g_free(grant->database);
+    g_free(grant->table);
+    g_free(grant);
+}
+
+void survey_free(Survey *survey)
+{
+    if (!survey)
+        return;
+    g_free(survey->collation);
+    g_clear_pointer(&survey->objects, g_ptr_array_unref);
+    g_clear_pointer(&survey->constraints, g_ptr_array_unref);
+    g_clear_pointer(&survey->grantees, g_ptr_array_unref);
+    g_clear_pointer(&survey->collations, g_hash_table_unref);
+    g_clear_pointer(&survey->engines, g_hash_table_unref);
+    g_clear_pointer(&survey->accounts, g_hash_table_unref);
+    g_clear_pointer(&survey->grants, g_ptr_array_unref);
+    g_free(survey);
+}
+
+/* A grant that is wrongly thought to apply costs a later error; the reverse would refuse a plan. */
+static bool is_like(const char *name, const char *pattern)
+{
+    g_autoptr(GString) glob = g_string_new(NULL);
+    for (; *pattern; pattern++) {
+        if (*pattern == '\\' && pattern[1])
+            g_string_append_c(glob, *++pattern);
+        else if (*pattern == '%' || *pattern == '_')
+            g_string_append_c(glob, *pattern == '%' ? '*' : '?');
+        else
+            g_string_append_c(glob, *pattern);
+    }
+    g_autofree char *lower = g_utf8_strdown(name, -1);
+    return g_pattern_match_simple(glob->str, name) || g_pattern_match_simple(glob->str, lower);
+}
+
+static bool covers(const Grant *grant, const char *database, const char *table)
+{
+    if (!grant->database || !database)
+        return !grant->database;
+    if (grant->revoked)
+        return g_str_equal(grant->database, database);
+    if (!grant->table)
+        return is_like(database, grant->database);
+    return table && g_ascii_strcasecmp(grant->database, database) == 0 &&
+           g_ascii_strcasecmp(grant->table, table) == 0;
+}
+
+bool survey_allows(const Survey *survey, const char *privilege, const char *database,
+                   const char *table)
+{
+    bool everywhere = !survey->grants, revoked = false;
+    FOR_EACH (const Grant, grant, survey->grants) {
+        bool named = g_str_equal(grant->privilege, privilege) ||
+                     g_str_equal(grant->privilege, "ALL PRIVILEGES");
+        if (!named || !covers(grant, database, table))
+            continue;
+        if (grant->database && !grant->revoked)
+            return true;
+        revoked |= grant->revoked;
+        everywhere |= !grant->revoked;
+    }
+    return everywhere && !revoked;
 }

@@ -3,6 +3,7 @@
 #define ROWBOAT_CATALOG_H
 
 #include "connector/connector.h"
+#include "schema/step.h"
 #include "schema/table.h"
 
 typedef struct {
@@ -11,6 +12,64 @@ typedef struct {
 } Database;
 
 void database_free(Database *database);
+
+/* A sequence, routine, view, trigger or event. */
+typedef struct {
+    StepKind kind; /* of the step that makes one */
+    char *name;
+    char *table; /* a trigger's, else NULL */
+
+    /* NULL until it is defined, and for the kinds that have none. */
+    char *sql;                  /* its CREATE statement, as valid UTF-8 */
+    char *fault;                /* why there is no sql */
+    char *sql_mode, *time_zone; /* of the session that made it */
+    char *charset, *collation;  /* likewise */
+    char *position;             /* a sequence's, as the arguments of SETVAL after the first */
+} Object;
+
+Object *object_new(StepKind kind, const char *name, const char *table);
+void object_free(Object *object);
+
+/* A named check, or a foreign key. */
+typedef struct {
+    char *name, *table;
+    char *parent, *parent_column; /* NULL for a check; the first of the columns referred to */
+} Constraint;
+
+void constraint_free(Constraint *constraint);
+
+typedef struct {
+    char *privilege; /* in capitals: "CREATE VIEW", "ALL PRIVILEGES" */
+    char *database;  /* NULL for all; with no table, a pattern as LIKE has them */
+    char *table;     /* NULL for all */
+    bool revoked;    /* an exception to a grant on all databases */
+} Grant;
+
+void grant_free(Grant *grant);
+
+/* A server, the account and the endpoint's database, as a plan needs to know them. */
+typedef struct {
+    char *collation;        /* the database's default; NULL when there is no such database */
+    GPtrArray *objects;     /* Object, not defined; triggers in the order in which they fire */
+    GPtrArray *constraints; /* Constraint */
+    GPtrArray *grantees;    /* char *: the accounts with grants on this database in particular */
+
+    GHashTable *collations, *engines; /* sets of names in lower case */
+    GHashTable *accounts;             /* a set of user@host; NULL when they are hidden */
+    GPtrArray *grants;                /* Grant: the account's own; NULL when they are hidden */
+    bool sealed;                      /* read-only for administrators too */
+    bool distrusts_programs; /* for its binary log's sake, it limits functions and triggers */
+} Survey;
+
+void survey_free(Survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+/*
+ * Whether the account has the privilege: on a table, on a whole database when table is NULL, or on
+ * the server when both are. True when that is not known.
+ */
+bool survey_allows(const Survey *survey, const char *privilege, const char *database,
+                   const char *table);
 
 struct CatalogOps {
     /* Database, by name, less the server's own. */
@@ -21,6 +80,20 @@ struct CatalogOps {
     Table *(*describe)(Connection *connection, const char *database, const char *name,
                        GError **error);
     bool (*has_rows)(Connection *connection, const Table *table, bool *has_rows, GError **error);
+
+    Survey *(*survey)(Connection *connection, GError **error);
+    /* Fills in the sql or the fault of an object of the endpoint's database. */
+    bool (*define)(Connection *connection, Object *object, GError **error);
+    /* Whether both lead to one server, by whatever addresses. */
+    bool (*same_server)(Connection *connection, Connection *other, bool *same, GError **error);
+
+    /* These three run nothing. What the server objects to is ERROR_REFUSED, in its own words. */
+    bool (*try_condition)(Connection *connection, const Table *table, const char *where,
+                          GError **error);
+    /* Only the statement's wording is judged, and not whether what it names exists. */
+    bool (*try_statement)(Connection *connection, const char *setup, const char *sql,
+                          GError **error);
+    bool (*try_function)(Connection *connection, const char *name, GError **error);
 };
 
 #endif

@@ -1,4 +1,10 @@
 librowboat_a_SOURCES += \
+	src/connector/mysql/catalog.c src/connector/mysql/catalog.h \
+	src/connector/mysql/definition.c \
+	src/connector/mysql/grants.c \
+	src/connector/mysql/objects.c \
+	src/connector/mysql/probe.c \
+	src/connector/mysql/survey.c \
 	src/connector/catalog.c src/connector/catalog.h \
 	src/connector/mysql/client.c src/connector/mysql/client.h \
 	src/connector/mysql/connect.c src/connector/mysql/connect.h \

@@ -1,0 +1,30 @@
+/* catalog.h: the parts of MYSQL_CATALOG. None sends SQL that the server's version lacks. */
+#ifndef ROWBOAT_MYSQL_CATALOG_H
+#define ROWBOAT_MYSQL_CATALOG_H
+
+#include "base/batch.h"
+#include "connector/catalog.h"
+
+/* A cell as valid UTF-8, or NULL for NULL. */
+char *catalog_text(const Batch *batch, guint row, guint column);
+gint64 catalog_number(const Batch *batch, guint row, guint column);
+
+/* For what an account may not be let to see: true unless the cause is a lost connection. */
+bool catalog_tolerate(GError **error, GError **cause);
+
+/* Fills in the definition of a table whose columns are known, and mends their members. */
+bool catalog_read_definition(Connection *connection, Table *table, GError **error);
+
+Survey *catalog_survey(Connection *connection, GError **error);
+bool catalog_read_grants(Connection *connection, Survey *survey, GError **error);
+bool catalog_read_objects(Connection *connection, Survey *survey, GError **error);
+bool catalog_define(Connection *connection, Object *object, GError **error);
+
+bool catalog_same_server(Connection *connection, Connection *other, bool *same, GError **error);
+bool catalog_try_condition(Connection *connection, const Table *table, const char *where,
+                           GError **error);
+bool catalog_try_statement(Connection *connection, const char *setup, const char *sql,
+                           GError **error);
+bool catalog_try_function(Connection *connection, const char *name, GError **error);
+
+#endif
