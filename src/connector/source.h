@@ -15,6 +15,7 @@ typedef struct {
     const char *where;          /* the operator's condition, or NULL */
     const Column *const *split; /* the key columns that ranges are made of */
     guint split_count;
+    bool find_inexact; /* fill in each batch's `inexact`, at some cost to the server */
 } Reading;
 
 typedef enum {
@@ -46,9 +47,9 @@ struct SourceOps {
     /* Starts a read. To abandon one before its end, free the connection. */
     bool (*start)(Connection *connection, const Reading *reading, const Range *range,
                   GError **error);
-    /* Refills the batch up to either size. An empty batch is the end. */
+    /* Refills the batch up to either size. The batch that ends the read may be empty. */
     bool (*next)(Connection *connection, const Reading *reading, Batch *batch, guint rows,
-                 gsize bytes, GError **error);
+                 gsize bytes, bool *ended, GError **error);
 
     /* Holds off writes to the named tables until thaw, so that snapshots begun meanwhile agree. */
     bool (*freeze)(Connection *connection, const GPtrArray *names, GError **error);

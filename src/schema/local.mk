@@ -6,7 +6,11 @@ librowboat_a_SOURCES += \
 	src/schema/translate_table.c \
 	src/schema/use.c src/schema/use.h \
 	src/schema/dialect.h \
+	src/schema/mapping.c src/schema/mapping.h \
+	src/schema/misfit.c src/schema/misfit.h \
+	src/schema/number.c src/schema/number.h \
 	src/schema/sql.c src/schema/sql.h \
 	src/schema/step.c src/schema/step.h \
 	src/schema/table.c src/schema/table.h \
-	src/schema/token.c src/schema/token.h
+	src/schema/token.c src/schema/token.h \
+	src/schema/value.c src/schema/value.h

@@ -2,6 +2,7 @@
 #ifndef ROWBOAT_MAPPING_H
 #define ROWBOAT_MAPPING_H
 
+#include "base/batch.h"
 #include "schema/table.h"
 
 /* It borrows both tables. from[i] pairs with to[i]. */
@@ -14,11 +15,17 @@ typedef struct {
 
 /*
  * Pairs columns by name. key names the source columns that identify a row, or is NULL for the
- * table's own identity. Refuses a source column with nowhere to go, and a target column that needs
- * a value and gets none.
+ * identity of the source, else of the target. Refuses a source column with nowhere to go, and a
+ * target column that needs a value and gets none.
  */
 Mapping *mapping_new(const Table *source, const Table *target, char *const *key, GError **error);
 void mapping_free(Mapping *mapping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mapping, mapping_free)
+
+/* Whether a unique key of the target is made of just the columns that identify a row. */
+bool mapping_key_is_unique(const Mapping *mapping);
+
+/* "id=7" for a row whose cells follow the first pairs. With no key, its first columns. */
+char *mapping_show_key(const Mapping *mapping, const Batch *batch, guint row);
 
 #endif

@@ -35,19 +35,22 @@ char *value_show(const Column *column, Cell cell, guint most);
 bool value_same_positions(const Column *from, const Column *to);
 
 /*
- * Whether a value of `from` may be changed on its way into `to` with no word from the server, so
- * that each has to pass value_misfit.
+ * The position or mask that the ENUM or SET column `to` has for the value. False unless it has each
+ * label, spelt exactly so.
  */
-bool value_needs_check(const Column *from, const Column *to);
+bool value_position(const Column *from, const Column *to, Cell cell, guint64 *position);
 
-/* Why the value cannot be stored whole in `to`, or NULL when nothing is known against it. */
-typedef struct {
-    char *cause; /* the same for all values that fail alike: "needs {} characters, has 255" */
-    gint64 need; /* the figure that stands for {} */
-} Misfit;
-bool value_misfit(const Column *from, const Column *to, Cell cell, Misfit *misfit);
+/* The character set of the column's cells, labels taken as text. NULL for bytes. */
+const char *value_charset(const Column *column);
 
-/* Appends a form of the value that is the same in any type of its kind that holds it whole. */
+bool value_is_number(const Column *column);
+bool value_is_time(const Column *column);
+bool value_has_labels(const Column *column);
+
+/*
+ * Appends a form of the value that is the same in `column` and in `other`, if both hold it whole.
+ * Text is taken as it comes: read it as UTF-8 where the two character sets differ.
+ */
 void value_append_canonical(GString *out, const Column *column, const Column *other, Cell cell);
 
 #endif

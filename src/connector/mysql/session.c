@@ -33,7 +33,7 @@ static const struct {
     {"show_create_table_skip_secondary_engine", "OFF", false},
     {"sql_generate_invisible_primary_key", "OFF", true},
     {"explicit_defaults_for_timestamp", "ON", true},
-    {"max_error_count", "1024", true},
+    {"max_error_count", "65535", true},
 };
 
 #define LEARNT                                                                                     \

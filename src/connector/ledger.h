@@ -1,0 +1,60 @@
+/*
+ * ledger.h: a job's record on the target, written in the same transactions as its rows.
+ *
+ * `job` is the job's random identity. The ledger is a table of that job's own, or the shared one
+ * that the endpoint names. docs/architecture.md describes the protocol.
+ */
+#ifndef ROWBOAT_LEDGER_H
+#define ROWBOAT_LEDGER_H
+
+#include "connector/connector.h"
+
+typedef enum { MARKER_CHUNK, MARKER_STEP } MarkerKind;
+
+typedef struct {
+    MarkerKind kind;
+    gint64 item;  /* the id in the state file */
+    gint64 token; /* a chunk's random number; a step's StepState */
+    gint64 read, written, rejected, ignored, bytes;
+} Marker;
+
+/* Another job's claim on a table. */
+typedef struct {
+    char *table;
+    char *owner;  /* for people: the job, who runs it and from which state file */
+    char *ledger; /* the table that holds the claim */
+} Claim;
+
+void claim_free(Claim *claim);
+
+typedef bool (*MarkerVisit)(const Marker *marker, void *data, GError **error);
+
+struct LedgerOps {
+    char *(*name)(const Endpoint *endpoint, const char *job);
+
+    /* Makes the ledger unless it is there, and records the owner and the tables (char *). */
+    bool (*create)(Connection *connection, const char *job, const char *owner,
+                   const GPtrArray *tables, GError **error);
+    bool (*exists)(Connection *connection, const char *job, bool *exists, GError **error);
+    bool (*drop)(Connection *connection, const char *job, GError **error);
+
+    /* Claim: those of all other jobs in the database. It only reads, and job may be NULL. */
+    GPtrArray *(*claims)(Connection *connection, const char *job, GError **error);
+
+    /* Each session that writes holds one slot, from 0 to MOST_WORKERS, for as long as it lives. */
+    bool (*hold)(Connection *connection, const char *job, guint slot, GError **error);
+    /*
+     * Ends the sessions that hold slots, other than those running a step, and waits a moment.
+     * *gone says whether no slot is held, so that nothing more can land.
+     */
+    bool (*evict)(Connection *connection, const char *job, bool *gone, GError **error);
+
+    /* With no counts yet. ERROR_LOST if the marker is there already: the caller has lost track. */
+    bool (*add)(Connection *connection, const char *job, const Marker *marker, GError **error);
+    bool (*update)(Connection *connection, const char *job, const Marker *marker, GError **error);
+    bool (*remove)(Connection *connection, const char *job, const Marker *marker, GError **error);
+    bool (*read)(Connection *connection, const char *job, MarkerVisit visit, void *data,
+                 GError **error);
+};
+
+#endif

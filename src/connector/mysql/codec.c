@@ -1,0 +1,128 @@
+#include "connector/mysql/codec.h"
+
+#include "schema/number.h"
+#include "schema/sql.h"
+
+#include <string.h>
+
+static bool is_exact_number(const Column *column)
+{
+    return column->class == TYPE_INTEGER || column->class == TYPE_DECIMAL;
+}
+
+Codec codec_choose(const Column *from, const Column *to, Dialect target)
+{
+    Codec codec = {.from = from, .to = to, .charset = value_charset(from)};
+    codec.rewritten =
+        (value_has_labels(from) || value_has_labels(to)) && !value_same_positions(from, to);
+    /* The one character set that MySQL has and MariaDB lacks. */
+    if (target.flavor == FLAVOR_MARIADB && g_strcmp0(codec.charset, "gb18030") == 0 &&
+        value_charset(to)) {
+        codec.charset = "utf8mb4";
+        codec.rewritten = true;
+    }
+
+    bool to_text = to->class == TYPE_TEXT || to->class == TYPE_JSON || to->class == TYPE_PRINTED;
+    if (value_has_labels(to) || to->class == TYPE_BIT)
+        codec.form = FORM_UNSIGNED;
+    else if (!codec.charset || !value_charset(to) ||
+             (to->class == TYPE_TEXT && g_strcmp0(codec.charset, to->charset) == 0))
+        codec.form = FORM_BYTES;
+    else if (to_text || from->class == TYPE_TEXT)
+        codec.form = FORM_CONVERTED;
+    else
+        codec.form = FORM_PLAIN;
+    codec.rewritten |= to->class == TYPE_BIT && from->class != TYPE_BIT;
+    codec.bare = codec.form == FORM_PLAIN && is_exact_number(from) && is_exact_number(to);
+    return codec;
+}
+
+Cell codec_encode(const Codec *codec, Cell cell, GString *scratch)
+{
+    if (!codec->rewritten || cell.null)
+        return cell;
+    guint64 position = 0;
+    Number number;
+    if (value_has_labels(codec->to)) {
+        value_position(codec->from, codec->to, cell, &position);
+        g_string_printf(scratch, "%" G_GUINT64_FORMAT, position);
+        return cell_of(scratch->str);
+    }
+    g_autoptr(GString) text = value_charset(codec->from)
+                                  ? value_text(codec->from, cell)
+                                  : g_string_new_len(cell.data, (gssize)cell.length);
+    g_string_truncate(scratch, 0);
+    if (codec->to->class == TYPE_BIT && number_parse(cell_of(text->str), &number)) {
+        g_string_printf(scratch, "0%s", number.digits);
+        while ((int)scratch->len <= number.point)
+            g_string_append_c(scratch, '0');
+    } else {
+        g_string_append_len(scratch, text->str, (gssize)text->len);
+    }
+    return (Cell){scratch->str, scratch->len, false};
+}
+
+/* A source's word that a cell is a number is not enough to put it in SQL without quotes. */
+static bool is_digits(Cell cell)
+{
+    for (gsize i = 0; i < cell.length; i++)
+        if (!g_ascii_isdigit(cell.data[i]) && cell.data[i] != '.' && (i || cell.data[i] != '-'))
+            return false;
+    return cell.length > 0;
+}
+
+void codec_append_literal(GString *sql, const Codec *codec, Cell cell)
+{
+    if (cell.null) {
+        g_string_append(sql, "NULL");
+    } else if ((codec->bare || codec->form == FORM_UNSIGNED) && is_digits(cell)) {
+        g_string_append_len(sql, cell.data, (gssize)cell.length);
+    } else if (codec->form == FORM_CONVERTED) {
+        g_string_append(sql, "CONVERT(_binary");
+        sql_append_text(sql, cell.data, (gssize)cell.length);
+        g_string_append_printf(sql, " USING %s)", codec->charset);
+    } else {
+        if (codec->form == FORM_BYTES)
+            g_string_append(sql, "_binary");
+        sql_append_text(sql, cell.data, (gssize)cell.length);
+    }
+}
+
+void codec_append_field(GString *rows, Cell cell)
+{
+    if (cell.null) {
+        g_string_append(rows, "\\N");
+        return;
+    }
+    gsize run = 0;
+    for (gsize i = 0; i < cell.length; i++) {
+        char c = cell.data[i];
+        if (c != '\\' && c != '\t' && c != '\n')
+            continue;
+        g_string_append_len(rows, cell.data + run, (gssize)(i - run));
+        g_string_append(rows, c == '\\' ? "\\\\" : c == '\t' ? "\\t" : "\\n");
+        run = i + 1;
+    }
+    g_string_append_len(rows, cell.data + run, (gssize)(cell.length - run));
+}
+
+bool codec_needs_variable(const Codec *codec)
+{
+    return codec->form == FORM_UNSIGNED || codec->form == FORM_CONVERTED;
+}
+
+void codec_append_variable(GString *sql, guint index)
+{
+    g_string_append_printf(sql, "@rowboat_%u", index);
+}
+
+void codec_append_from_variable(GString *sql, const Codec *codec, guint index)
+{
+    if (codec_needs_variable(codec))
+        g_string_append(sql, codec->form == FORM_UNSIGNED ? "CAST(" : "CONVERT(");
+    codec_append_variable(sql, index);
+    if (codec->form == FORM_UNSIGNED)
+        g_string_append(sql, " AS UNSIGNED)");
+    else if (codec->form == FORM_CONVERTED)
+        g_string_append_printf(sql, " USING %s)", codec->charset);
+}

@@ -1,0 +1,38 @@
+/* codec.h: how the cells of one column are spelt for the target, in INSERT and in LOAD DATA. */
+#ifndef ROWBOAT_MYSQL_CODEC_H
+#define ROWBOAT_MYSQL_CODEC_H
+
+#include "schema/dialect.h"
+#include "schema/value.h"
+
+typedef enum {
+    FORM_PLAIN,    /* text that the server parses: numbers, dates and times */
+    FORM_BYTES,    /* stored as they are, with no conversion */
+    FORM_UNSIGNED, /* a number that must not be taken for a label or for bytes */
+    FORM_CONVERTED /* text in `charset`, which the server converts */
+} Form;
+
+typedef struct {
+    const Column *from, *to;
+    Form form;
+    const char *charset;
+    bool bare;      /* FORM_PLAIN that needs no quotes */
+    bool rewritten; /* the cell is not sent as it was read */
+} Codec;
+
+Codec codec_choose(const Column *from, const Column *to, Dialect target);
+
+/* The bytes to send for a cell that is no misfit. They may be in scratch. */
+Cell codec_encode(const Codec *codec, Cell cell, GString *scratch);
+
+/* These take what codec_encode returned. */
+void codec_append_literal(GString *sql, const Codec *codec, Cell cell);
+void codec_append_field(GString *rows, Cell cell);
+
+/* Whether LOAD DATA has to read the field into a variable. */
+bool codec_needs_variable(const Codec *codec);
+/* The value, given its bytes in the variable that codec_append_variable names. */
+void codec_append_from_variable(GString *sql, const Codec *codec, guint index);
+void codec_append_variable(GString *sql, guint index);
+
+#endif

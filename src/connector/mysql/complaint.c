@@ -1,0 +1,101 @@
+#include "connector/mysql/complaint.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "connector/mysql/client.h"
+#include "schema/value.h"
+
+#include <string.h>
+
+enum {
+    DATA_TRUNCATED = 1265,
+    DEPRECATED_SYNTAX = 1287,
+    UNSAFE_FOR_STATEMENT_LOG = 1592,
+    MOST_COUNTED_WARNINGS = 65535,
+};
+
+/* Messages quote a column as 'name' or as `db`.`table`.`name`, after any value that they quote. */
+static const Column *column_named(const Mapping *mapping, const char *message)
+{
+    const Column *named = NULL;
+    const char *latest = message;
+    FOR_EACH (const Column, column, mapping->target->columns) {
+        g_autofree char *quoted = g_strdup_printf("olumn '%s'", column->name);
+        g_autofree char *qualified = g_strdup_printf("`.`%s` at", column->name);
+        const char *at = g_strrstr(message, quoted);
+        at = at ? at : g_strrstr(message, qualified);
+        if (at && at >= latest) {
+            named = column;
+            latest = at;
+        }
+    }
+    return named;
+}
+
+static bool is_harmless(const Mapping *mapping, const Batch *warnings, guint row, guint *blanks)
+{
+    guint64 code = value_number(batch_cell(warnings, row, 1));
+    if (code == DEPRECATED_SYNTAX || code == UNSAFE_FOR_STATEMENT_LOG)
+        return true;
+    if (code != DATA_TRUNCATED)
+        return false;
+    g_autofree char *message = cell_dup(batch_cell(warnings, row, 2));
+    const Column *column = column_named(mapping, message);
+    /* A generated column rounds its result here as it did on the source. */
+    if (column && column->generated != GENERATED_NO)
+        return cell_equal(batch_cell(warnings, row, 0), cell_of("Note"));
+    if (!column || column->class != TYPE_ENUM || *blanks == 0)
+        return false;
+    --*blanks;
+    return true;
+}
+
+bool complaint_check_warnings(Connection *connection, const Mapping *mapping, guint blanks,
+                              GError **error)
+{
+    guint count = client_outcome(connection).warnings;
+    if (count == 0)
+        return true;
+    g_autoptr(Batch) warnings = client_query(connection, error, "SHOW WARNINGS");
+    if (!warnings)
+        return false;
+    for (guint row = 0; row < warnings->rows; row++)
+        if (!is_harmless(mapping, warnings, row, &blanks)) {
+            Cell message = batch_cell(warnings, row, 2);
+            return fail(error, ERROR_DATA, "%.*s", (int)message.length, message.data);
+        }
+    if (warnings->rows < count || count >= MOST_COUNTED_WARNINGS)
+        return fail(error, ERROR_DATA, "the server gave more warnings than it would show");
+    return true;
+}
+
+static char *replace_take(char *text, const char *pattern, const char *with)
+{
+    g_autofree char *old = text;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_DOTALL, 0, NULL);
+    return g_regex_replace(regex, old, -1, 0, with, 0, NULL);
+}
+
+Reject *complaint_to_reject(const Mapping *mapping, guint row, const char *message)
+{
+    Reject *reject = g_new0(Reject, 1);
+    reject->row = row;
+    reject->column = column_named(mapping, message);
+    /* The row's number is its place in a statement that the operator never saw. */
+    reject->reason = replace_take(g_utf8_make_valid(message, -1), " at row \\d+", "");
+    if (strstr(message, "Subquery returns more than 1 row")) {
+        g_free(reject->reason);
+        reject->reason =
+            g_strdup("a different row on the target has the same value of a unique key");
+    }
+    reject->cause = replace_take(g_strdup(reject->reason),
+                                 "(?<=entry) '.*'(?= for key)|(?<=value): '.*'| at position \\d+|"
+                                 "(?<=for value) \\S+|(?<=string): '.*'",
+                                 "");
+    if (reject->column) {
+        char *rest = replace_take(reject->cause, " for column .*?(?= \\(error \\d+\\)$|$)", "");
+        reject->cause = g_strconcat("is refused: ", rest, NULL);
+        g_free(rest);
+    }
+    return reject;
+}

@@ -1,0 +1,158 @@
+#include "connector/mysql/range.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "schema/sql.h"
+#include "schema/value.h"
+
+#include <string.h>
+
+enum { MOST_LISTED_LABELS = 1000 };
+
+/* Whether the server's comparisons on the column agree with its index, and can seek in it. */
+static bool can_seek(const Connection *connection, const Column *column)
+{
+    /* MariaDB pads CHAR in the index but not in comparisons, which NO PAD collations tell apart. */
+    if (connection->info.dialect.flavor == FLAVOR_MARIADB && column->fixed && column->collation &&
+        strstr(column->collation, "nopad"))
+        return false;
+    if (column->class == TYPE_ENUM)
+        return column->members->len <= MOST_LISTED_LABELS;
+    return column->class != TYPE_SET && column->class != TYPE_GEOMETRY &&
+           column->generated != GENERATED_VIRTUAL && column->generated != GENERATED_PERIOD;
+}
+
+/* The leading columns of the key by which its index can be walked in one direction. */
+static GPtrArray *usable_columns(const Connection *connection, const Key *key)
+{
+    GPtrArray *columns = g_ptr_array_new();
+    for (guint i = 0; key->ordered && i < key->parts->len; i++) {
+        const KeyPart *part = &g_array_index(key->parts, KeyPart, i);
+        if (!part->column || part->prefix || !can_seek(connection, part->column) ||
+            part->descending != g_array_index(key->parts, KeyPart, 0).descending ||
+            (i > 0 && part->column->nullable))
+            break;
+        g_ptr_array_add(columns, (void *)part->column);
+    }
+    return columns;
+}
+
+GPtrArray *range_choose_split(Connection *connection, const Table *table)
+{
+    GPtrArray *best = g_ptr_array_new();
+    int best_rank = 0;
+    FOR_EACH (const Key, key, table->keys) {
+        GPtrArray *columns = usable_columns(connection, key);
+        /* Ranges of the primary key are runs of pages; those of a unique key have an even size. */
+        bool whole = key->unique && columns->len == key->parts->len;
+        int rank = columns->len == 0 ? 0 : 1 + key->primary + 2 * whole;
+        if (rank > best_rank) {
+            g_ptr_array_unref(best);
+            best = g_ptr_array_ref(columns);
+            best_rank = rank;
+        }
+        g_ptr_array_unref(columns);
+    }
+    return best;
+}
+
+static void append_literal(GString *sql, const Column *column, Cell cell)
+{
+    g_autofree char *text = cell_dup(cell);
+    bool digits = cell.length > 0 && strspn(text, "0123456789+-.e") == cell.length;
+    if (digits && (value_is_number(column) || value_has_labels(column))) {
+        g_string_append(sql, text);
+        /* Without an exponent it would be a DECIMAL, which has too few digits. */
+        if ((column->class == TYPE_FLOAT || column->class == TYPE_DOUBLE) && !strchr(text, 'e'))
+            g_string_append(sql, "e0");
+    } else if (column->class == TYPE_TEXT || !value_charset(column)) {
+        if (column->class == TYPE_TEXT)
+            g_string_append_printf(sql, "_%s ", column->charset);
+        sql_append_hex(sql, cell.data, cell.length);
+    } else {
+        sql_append_text(sql, cell.data, (gssize)cell.length);
+    }
+}
+
+/* The server seeks to an ENUM's positions only when they are listed. */
+static void append_positions(GString *sql, const Column *column, const char *sign, Cell cell)
+{
+    gint64 position = (gint64)value_number(cell);
+    gint64 first = sign[0] == '>' ? position + 1 : 0;
+    gint64 last = sign[0] == '>' ? column->members->len : position - (sign[1] != '=');
+    if (first > last) {
+        g_string_append(sql, "FALSE");
+        return;
+    }
+    sql_append(sql, "{name} IN (", column->name);
+    for (gint64 at = first; at <= last; at++)
+        sql_append(sql, at < last ? "{int}," : "{int})", at);
+}
+
+static void append_comparison(GString *sql, const Column *column, const char *sign, Cell cell)
+{
+    if (cell.null) {
+        sql_append(sql, "{name} IS NULL", column->name);
+    } else if (column->class == TYPE_ENUM && sign[0] != '=') {
+        append_positions(sql, column, sign, cell);
+    } else {
+        sql_append(sql, "{name} {sql} ", column->name, sign);
+        append_literal(sql, column, cell);
+    }
+}
+
+/* a = 1 AND b = 2 AND c OPERATOR 3, over the first `count` columns of one key. */
+static void append_term(GString *sql, const Reading *reading, const Batch *keys, guint row,
+                        guint count, const char *sign)
+{
+    for (guint i = 0; i < count; i++) {
+        g_string_append(sql, i ? " AND " : "");
+        append_comparison(sql, reading->split[i], i + 1 < count ? "=" : sign,
+                          batch_cell(keys, row, i));
+    }
+}
+
+/* Rows are compared term by term, because (a, b) > (1, 2) is planned as a scan. */
+static bool append_keys(GString *sql, const Reading *reading, GBytes *packed, const char *sign,
+                        GError **error)
+{
+    guint width = reading->split_count;
+    g_autoptr(Batch) keys = batch_new(width);
+    if (!batch_unpack(keys, packed) || keys->rows == 0)
+        return fail(error, ERROR_FAILED,
+                    "a chunk's bounds in the state file are damaged; resume with --redo");
+    bool listed = sign[0] == '=';
+    const char *strictly = sign[0] == '>' ? ">" : "<";
+    for (guint term = 0; term < (listed ? keys->rows : width); term++) {
+        g_string_append(sql, term ? " OR " : " AND (");
+        if (listed)
+            append_term(sql, reading, keys, term, width, sign);
+        else
+            append_term(sql, reading, keys, 0, term + 1, term + 1 < width ? strictly : sign);
+    }
+    g_string_append_c(sql, ')');
+    return true;
+}
+
+bool range_append_where(GString *sql, const Reading *reading, const Range *range, GError **error)
+{
+    g_string_append(sql, " WHERE TRUE");
+    /* The line break ends any comment in the operator's text. */
+    if (reading->where)
+        sql_append(sql, " AND ({sql}\n)", reading->where);
+    switch (range->kind) {
+    case RANGE_ALL:
+        return true;
+    case RANGE_NULLS:
+        sql_append(sql, " AND {name} IS NULL", reading->split[0]->name);
+        return true;
+    case RANGE_KEYS:
+        return append_keys(sql, reading, range->lower, "=", error);
+    case RANGE_BETWEEN:
+        break;
+    }
+    if (reading->split[0]->nullable)
+        sql_append(sql, " AND {name} IS NOT NULL", reading->split[0]->name);
+    return (!range->lower || append_keys(sql, reading, range->lower, ">", error)) &&
+           (!range->upper || append_keys(sql, reading, range->upper, "<=", error));
+}

@@ -1,0 +1,13 @@
+/* range.h: ranges of keys as SQL conditions that the server can seek by. */
+#ifndef ROWBOAT_MYSQL_RANGE_H
+#define ROWBOAT_MYSQL_RANGE_H
+
+#include "connector/source.h"
+
+/* SourceOps.choose_split */
+GPtrArray *range_choose_split(Connection *connection, const Table *table);
+
+/* Appends " WHERE ..." for the range and the reading's own condition. Fails on a damaged bound. */
+bool range_append_where(GString *sql, const Reading *reading, const Range *range, GError **error);
+
+#endif

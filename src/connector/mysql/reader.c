@@ -1,0 +1,184 @@
+/* reader.c: SELECTs that return each value in the form that value.h describes. */
+#include "base/error.h"
+#include "base/list.h"
+#include "connector/mysql/client.h"
+#include "connector/mysql/mysql_ops.h"
+#include "connector/mysql/range.h"
+#include "schema/sql.h"
+#include "schema/value.h"
+
+#include <math.h>
+
+enum { FREEZE_WAIT_SECONDS = 10 };
+
+static void append_read(GString *sql, const Column *column, bool as_utf8)
+{
+    /* A FLOAT prints with six digits, and a DOUBLE(M,D) with D; a product prints with all. */
+    if (column->class == TYPE_FLOAT || column->class == TYPE_DOUBLE)
+        sql_append(sql, "{name}*1e0", column->name);
+    else if (column->class == TYPE_BIT || value_has_labels(column))
+        sql_append(sql, "CAST({name} AS UNSIGNED)", column->name);
+    else if (as_utf8 && column->class == TYPE_TEXT)
+        sql_append(sql, "CONVERT({name} USING utf8mb4)", column->name);
+    else
+        sql_append_name(sql, column->name);
+}
+
+static bool is_doubted(const Reading *reading, guint column)
+{
+    return reading->find_inexact && reading->columns[column]->class == TYPE_JSON;
+}
+
+/*
+ * MySQL's JSON can hold decimals, dates and bytes, which its text does not mark, and it parses some
+ * doubles a bit off. This is 1 for a document that its own text would not give back.
+ */
+static void append_doubt(GString *sql, Dialect dialect, const char *name)
+{
+    g_autofree char *again = sql_format("CAST(CAST({name} AS CHAR) AS JSON)", name);
+    sql_append(sql, ", {sql} <> {name} OR CAST({sql} AS BINARY) <> CAST({name} AS BINARY)", again,
+               name, again, name);
+    if (dialect_is(dialect, FLAVOR_MYSQL, 80002))
+        sql_append(sql,
+                   " OR JSON_STORAGE_FREE({name}) = 0"
+                   " AND JSON_STORAGE_SIZE({sql}) <> JSON_STORAGE_SIZE({name})",
+                   name, again, name);
+}
+
+static bool next_bound(Connection *connection, const Reading *reading, GBytes *after, guint rows,
+                       GBytes **bound, GError **error)
+{
+    g_autoptr(GString) sql = g_string_new("SELECT ");
+    for (guint i = 0; i < reading->split_count; i++) {
+        g_string_append(sql, i ? ", " : "");
+        append_read(sql, reading->split[i], false);
+    }
+    sql_append(sql, " FROM {table}", reading->table);
+    if (!range_append_where(sql, reading, &(Range){RANGE_BETWEEN, after, NULL}, error))
+        return false;
+    for (guint i = 0; i < reading->split_count; i++)
+        sql_append(sql, i ? ", {name}" : " ORDER BY {name}", reading->split[i]->name);
+    g_autoptr(Batch) key =
+        client_query(connection, error, "{sql} LIMIT 1 OFFSET {int}", sql->str, (gint64)rows - 1);
+    if (!key)
+        return false;
+    g_autoptr(GBytes) found = key->rows ? batch_pack_row(key, 0) : NULL;
+    if (found && after && g_bytes_equal(found, after))
+        return fail(error, ERROR_FAILED,
+                    "the server finds a value of %s greater than itself, so the table cannot be "
+                    "cut by it; check its index with CHECK TABLE",
+                    reading->split[0]->name);
+    *bound = g_steal_pointer(&found);
+    return true;
+}
+
+static bool start(Connection *connection, const Reading *reading, const Range *range,
+                  GError **error)
+{
+    g_autoptr(GString) sql = g_string_new(reading->count ? "SELECT " : "SELECT NULL");
+    for (guint i = 0; i < reading->count; i++) {
+        g_string_append(sql, i ? ", " : "");
+        append_read(sql, reading->columns[i], reading->as_utf8 && reading->as_utf8[i]);
+    }
+    for (guint i = 0; i < reading->count; i++)
+        if (is_doubted(reading, i))
+            append_doubt(sql, connection->info.dialect, reading->columns[i]->name);
+    sql_append(sql, " FROM {table}", reading->table);
+    return range_append_where(sql, reading, range, error) &&
+           client_stream(connection, sql->str, sql->len, error);
+}
+
+static void note_inexact(const Reading *reading, const Cell *doubt, Batch *batch)
+{
+    for (guint i = 0; i < reading->count; i++)
+        if (is_doubted(reading, i) && value_number(*doubt++)) {
+            CellPlace place = {batch->rows, i};
+            g_array_append_val(batch->inexact, place);
+        }
+}
+
+static bool next(Connection *connection, const Reading *reading, Batch *batch, guint rows,
+                 gsize bytes, bool *ended, GError **error)
+{
+    batch_reset(batch, reading->count);
+    *ended = false;
+    while (batch->rows < rows && batch_size(batch) < bytes) {
+        const Cell *row;
+        if (!client_fetch(connection, &row, error))
+            return false;
+        if (!row) {
+            *ended = true;
+            break;
+        }
+        for (guint i = 0; i < reading->count; i++)
+            batch_add(batch, row[i]);
+        if (reading->find_inexact)
+            note_inexact(reading, row + reading->count, batch);
+        batch_end_row(batch);
+    }
+    return true;
+}
+
+static bool freeze(Connection *connection, const GPtrArray *names, GError **error)
+{
+    g_autoptr(GString) sql = g_string_new(NULL);
+    FOR_EACH (const char, name, names)
+        sql_append(sql, sql->len ? ", {name} READ" : "LOCK TABLES {name} READ", name);
+    /* Writers queue behind a lock that is waited for, so the wait is short. */
+    return client_run(connection, error, "SET SESSION lock_wait_timeout = {int}",
+                      (gint64)FREEZE_WAIT_SECONDS) &&
+           client_send(connection, sql->str, sql->len, error);
+}
+
+static bool thaw(Connection *connection, GError **error)
+{
+    return client_run(connection, error, "UNLOCK TABLES");
+}
+
+static bool begin_snapshot(Connection *connection, GError **error)
+{
+    return client_run(connection, error,
+                      "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ") &&
+           client_run(connection, error, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+}
+
+static bool read_lag(Connection *connection, double *lag, GError **error)
+{
+    Dialect dialect = connection->info.dialect;
+    bool renamed = dialect_is(dialect, FLAVOR_MYSQL, 80022);
+    g_autoptr(Batch) channels =
+        client_query(connection, error, "{sql}",
+                     dialect.flavor == FLAVOR_MARIADB ? "SHOW ALL SLAVES STATUS"
+                     : renamed                        ? "SHOW REPLICA STATUS"
+                                                      : "SHOW SLAVE STATUS");
+    if (!channels)
+        return false;
+    int column =
+        client_column(connection, renamed ? "Seconds_Behind_Source" : "Seconds_Behind_Master");
+    for (guint row = 0; column >= 0 && row < channels->rows; row++) {
+        Cell seconds = batch_cell(channels, row, (guint)column);
+        *lag = fmax(*lag, seconds.null ? INFINITY : (double)value_number(seconds));
+    }
+    return true;
+}
+
+static bool load(Connection *connection, bool with_lag, Load *result, GError **error)
+{
+    *result = (Load){-1, -1};
+    g_autoptr(Batch) status =
+        client_query(connection, error, "SHOW GLOBAL STATUS LIKE 'Threads_running'");
+    if (status && status->rows)
+        result->threads_running = (gint64)value_number(batch_cell(status, 0, 1)) - 1;
+    return status && (!with_lag || read_lag(connection, &result->replica_lag, error));
+}
+
+const SourceOps MYSQL_SOURCE = {
+    .choose_split = range_choose_split,
+    .next_bound = next_bound,
+    .start = start,
+    .next = next,
+    .freeze = freeze,
+    .thaw = thaw,
+    .begin_snapshot = begin_snapshot,
+    .load = load,
+};

@@ -1,0 +1,42 @@
+/* statement.h: one INSERT or LOAD DATA that carries rows of a batch. */
+#ifndef ROWBOAT_MYSQL_STATEMENT_H
+#define ROWBOAT_MYSQL_STATEMENT_H
+
+#include "connector/mysql/codec.h"
+#include "connector/sink.h"
+
+typedef struct {
+    Connection *connection;
+    guint columns;
+    Codec *codecs;
+    char *load, *head, *tail; /* the whole LOAD DATA; an INSERT before and after its rows */
+    GString *text, *scratch;
+} Statements;
+
+/* Some rows of a batch. */
+typedef struct {
+    const Batch *batch;
+    const guint *rows;
+    guint count;
+    guint blanks; /* set when they are sent: ENUM cells at position 0, which each draw a warning */
+} Parcel;
+
+void statements_init(Statements *statements, Connection *connection, const Mapping *mapping,
+                     WriteMode mode);
+void statements_clear(Statements *statements);
+
+/* Whether the row, however it is escaped, fits one packet. */
+bool statements_row_fits(const Statements *statements, const Batch *batch, guint row);
+
+/* Sends all of the parcel. */
+bool statements_load(Statements *statements, Parcel *parcel, GError **error);
+
+/*
+ * Builds an INSERT of the parcel's first rows, at least one, and cuts the parcel down to them. The
+ * values of a row that is larger than a packet are sent ahead, and one that the server cannot hold
+ * is ERROR_DATA.
+ */
+bool statements_prepare_insert(Statements *statements, Parcel *parcel, GError **error);
+bool statements_insert(Statements *statements, GError **error);
+
+#endif

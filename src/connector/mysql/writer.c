@@ -1,0 +1,243 @@
+/*
+ * Rows go in statements as large as can be, each behind a savepoint. One that draws an error, a
+ * warning or a wrong row count is undone and halved until the first bad row stands alone. After a
+ * bad row, statements start small and grow while they succeed. So a bad row costs a number of
+ * statements that is logarithmic in the distance to the one before it.
+ */
+#include "connector/mysql/writer.h"
+
+#include "base/error.h"
+#include "connector/mysql/client.h"
+#include "connector/mysql/complaint.h"
+#include "connector/mysql/statement.h"
+#include "schema/misfit.h"
+
+enum { GROWTH = 4, WIDEST = 1 << 20 };
+enum { LOCAL_NOT_ALLOWED = 1148, LOCAL_DISABLED_MYSQL = 3948, LOCAL_DISABLED_MARIADB = 4166 };
+
+struct Writer {
+    Connection *connection;
+    const Mapping *mapping;
+    WriteMode mode;
+    Statements statements;
+    GArray *checked; /* guint: the columns that may hold misfits */
+    GArray *rows;    /* guint: the rows of this batch that hold none */
+    guint window;    /* the most rows in the next statement */
+    bool saved;      /* the savepoint is after the last rows that were kept */
+};
+
+Writer *writer_new(Connection *connection, const Mapping *mapping, WriteMode mode)
+{
+    Writer *writer = g_new(Writer, 1);
+    *writer = (Writer){.connection = connection,
+                       .mapping = mapping,
+                       .mode = mode,
+                       .checked = g_array_new(FALSE, FALSE, sizeof(guint)),
+                       .rows = g_array_new(FALSE, FALSE, sizeof(guint)),
+                       .window = WIDEST};
+    statements_init(&writer->statements, connection, mapping, mode);
+    for (guint i = 0; i < mapping->written; i++)
+        if (misfit_possible(mapping->from->pdata[i], mapping->to->pdata[i]))
+            g_array_append_val(writer->checked, i);
+    return writer;
+}
+
+void writer_free(Writer *writer)
+{
+    if (!writer)
+        return;
+    statements_clear(&writer->statements);
+    g_array_unref(writer->checked);
+    g_array_unref(writer->rows);
+    g_free(writer);
+}
+
+static Reject *find_misfit(const Writer *writer, const Batch *batch, guint row)
+{
+    for (guint i = 0; i < writer->checked->len; i++) {
+        guint column = g_array_index(writer->checked, guint, i);
+        const Column *to = writer->mapping->to->pdata[column];
+        Misfit misfit;
+        if (!misfit_find(writer->mapping->from->pdata[column], to, batch_cell(batch, row, column),
+                         &misfit))
+            continue;
+        g_autofree char *text = misfit_text(misfit.cause, misfit.need);
+        Reject *reject = g_new(Reject, 1);
+        *reject =
+            (Reject){row, to, misfit.cause, misfit.need, g_strdup_printf("%s %s", to->name, text)};
+        return reject;
+    }
+    return NULL;
+}
+
+static bool check_outcome(Writer *writer, const Parcel *parcel, gint64 *affected, GError **error)
+{
+    *affected = client_outcome(writer->connection).affected;
+    if (!complaint_check_warnings(writer->connection, writer->mapping, parcel->blanks, error))
+        return false;
+    bool as_expected = writer->mode == WRITE_INSERT    ? *affected == parcel->count
+                       : writer->mode == WRITE_IGNORE  ? *affected <= parcel->count
+                       : writer->mode == WRITE_REPLACE ? *affected >= parcel->count
+                                                       : true;
+    return as_expected || fail(error, ERROR_DATA, "the server did not count the row as written");
+}
+
+/* *ran says whether the server carried the statement out, whatever it then warned of. */
+static bool insert(Writer *writer, Parcel *parcel, gint64 *affected, bool *ran, GError **error)
+{
+    Connection *connection = writer->connection;
+    if (!statements_prepare_insert(&writer->statements, parcel, error))
+        return false;
+    /* Only a lax session stores an ENUM's position 0. Other faults still show, as warnings. */
+    if (parcel->blanks && !client_run(connection, error, "SET sql_mode = '" CLIENT_LAX_MODE "'"))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    *ran = statements_insert(&writer->statements, &cause);
+    bool ok = *ran && check_outcome(writer, parcel, affected, &cause);
+    if (parcel->blanks && !error_is(cause, ERROR_LOST) &&
+        !client_run(connection, error, "SET sql_mode = '" CLIENT_STRICT_MODE "'"))
+        return false;
+    return ok || fail_take(error, &cause);
+}
+
+static bool load_refused(const Connection *connection)
+{
+    guint number = client_outcome(connection).number;
+    return number == LOCAL_NOT_ALLOWED || number == LOCAL_DISABLED_MYSQL ||
+           number == LOCAL_DISABLED_MARIADB;
+}
+
+/* A suspect goes by INSERT, whose errors say more than the warnings of LOAD DATA. */
+static bool send_rows(Writer *writer, Parcel *parcel, bool suspect, gint64 *affected,
+                      GError **error)
+{
+    Connection *connection = writer->connection;
+    if (connection->info.bulk_load && writer->mode == WRITE_INSERT && writer->mapping->written &&
+        (!suspect || !statements_row_fits(&writer->statements, parcel->batch, parcel->rows[0]))) {
+        g_autoptr(GError) cause = NULL;
+        if (statements_load(&writer->statements, parcel, &cause))
+            return check_outcome(writer, parcel, affected, error);
+        if (!load_refused(connection))
+            return fail_take(error, &cause);
+        connection->info.bulk_load = false;
+    }
+    bool ran;
+    return insert(writer, parcel, affected, &ran, error);
+}
+
+static void count_rows(const Writer *writer, guint rows, gint64 affected, Written *written)
+{
+    gint64 ignored = writer->mode == WRITE_IGNORE ? rows - affected : 0;
+    written->ignored += ignored;
+    written->written += rows - ignored;
+}
+
+/* All of the parcel lands, or with ERROR_DATA none of it. */
+static bool try_rows(Writer *writer, Parcel *parcel, bool suspect, Written *written, GError **error)
+{
+    if (!writer->saved && !client_run(writer->connection, error, "SAVEPOINT rowboat"))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    gint64 affected = 0;
+    writer->saved = !send_rows(writer, parcel, suspect, &affected, &cause);
+    if (!cause) {
+        count_rows(writer, parcel->count, affected, written);
+        return true;
+    }
+    if (error_is(cause, ERROR_DATA) &&
+        !client_run(writer->connection, error, "ROLLBACK TO SAVEPOINT rowboat"))
+        return false;
+    return fail_take(error, &cause);
+}
+
+static bool write_with_undo(Writer *writer, const Batch *batch, Written *written, GError **error)
+{
+    const guint *rows = (const guint *)(void *)writer->rows->data;
+    guint total = writer->rows->len;
+    guint bad_before = 0; /* a row from `at` up to here is known to be bad */
+    writer->saved = false;
+    for (guint at = 0; at < total;) {
+        bool narrowing = at < bad_before;
+        bool suspect = narrowing || writer->window == 1;
+        Parcel parcel = {
+            batch, rows + at,
+            narrowing ? MAX((bad_before - at) / 2, 1) : MIN(writer->window, total - at), 0};
+        g_autoptr(GError) cause = NULL;
+        if (try_rows(writer, &parcel, suspect, written, &cause)) {
+            at += parcel.count;
+            if (!narrowing)
+                writer->window = MIN(writer->window * GROWTH, WIDEST);
+        } else if (!error_is(cause, ERROR_DATA)) {
+            return fail_take(error, &cause);
+        } else if (parcel.count > 1 || !suspect) {
+            bad_before = at + parcel.count;
+        } else {
+            g_ptr_array_add(written->rejects,
+                            complaint_to_reject(writer->mapping, rows[at], cause->message));
+            bad_before = ++at;
+            writer->window = 1;
+        }
+    }
+    return true;
+}
+
+static bool count_table(Writer *writer, gint64 *count, GError **error)
+{
+    return client_number(writer->connection, count, error, "SELECT COUNT(*) FROM {table}",
+                         writer->mapping->target);
+}
+
+/*
+ * A table with no transactions keeps the rows before the one that stopped a statement. It has one
+ * writer, so its row count tells which row that was.
+ */
+static bool write_without_undo(Writer *writer, const Batch *batch, Written *written, GError **error)
+{
+    const guint *rows = (const guint *)(void *)writer->rows->data;
+    for (guint at = 0; at < writer->rows->len;) {
+        guint most = writer->mode == WRITE_INSERT ? writer->window : 1;
+        Parcel parcel = {batch, rows + at, MIN(most, writer->rows->len - at), 0};
+        gint64 before = 0, after = 0, affected = 0;
+        bool ran = false;
+        g_autoptr(GError) cause = NULL;
+        if (parcel.count > 1 && !count_table(writer, &before, error))
+            return false;
+        if (insert(writer, &parcel, &affected, &ran, &cause)) {
+            count_rows(writer, parcel.count, affected, written);
+            at += parcel.count;
+            writer->window = MIN(writer->window * GROWTH, WIDEST);
+            continue;
+        }
+        if (!error_is(cause, ERROR_DATA))
+            return fail_take(error, &cause);
+        if (parcel.count > 1 && !count_table(writer, &after, error))
+            return false;
+        if (ran || (parcel.count > 1 && (after < before || after - before >= parcel.count)))
+            return fail(error, ERROR_FAILED,
+                        "%s, and a %s table cannot undo that; mend the target's column or make "
+                        "the table InnoDB, then resume",
+                        cause->message, writer->mapping->target->engine);
+        guint landed = parcel.count > 1 ? (guint)(after - before) : 0;
+        written->written += landed;
+        at += landed;
+        g_ptr_array_add(written->rejects,
+                        complaint_to_reject(writer->mapping, rows[at++], cause->message));
+        writer->window = 1;
+    }
+    return true;
+}
+
+bool writer_write(Writer *writer, const Batch *batch, Written *written, GError **error)
+{
+    g_array_set_size(writer->rows, 0);
+    for (guint row = 0; row < batch->rows; row++) {
+        Reject *reject = find_misfit(writer, batch, row);
+        if (reject)
+            g_ptr_array_add(written->rejects, reject);
+        else
+            g_array_append_val(writer->rows, row);
+    }
+    return writer->mapping->target->transactional
+               ? write_with_undo(writer, batch, written, error)
+               : write_without_undo(writer, batch, written, error);
+}

@@ -1,0 +1,121 @@
+#include "schema/mapping.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "schema/value.h"
+
+enum { SHOWN_COLUMNS = 3, SHOWN_CHARACTERS = 60 };
+
+void mapping_free(Mapping *mapping)
+{
+    if (!mapping)
+        return;
+    g_ptr_array_unref(mapping->from);
+    g_ptr_array_unref(mapping->to);
+    g_array_unref(mapping->key);
+    g_free(mapping);
+}
+
+static bool pair_columns(Mapping *mapping, GError **error)
+{
+    FOR_EACH (Column, from, mapping->source->columns) {
+        Column *to = table_column(mapping->target, from->name);
+        if (!to && from->generated == GENERATED_NO)
+            return fail(error, ERROR_REFUSED,
+                        "the target has no column %s; add it there, or use existing_rows: recreate",
+                        from->name);
+        if (!to)
+            continue;
+        int place = to->generated == GENERATED_NO ? (int)mapping->written++ : -1;
+        g_ptr_array_insert(mapping->from, place, from);
+        g_ptr_array_insert(mapping->to, place, to);
+    }
+    FOR_EACH (Column, to, mapping->target->columns)
+        if (!to->has_default && to->generated == GENERATED_NO &&
+            !g_ptr_array_find(mapping->to, to, NULL))
+            return fail(error, ERROR_REFUSED,
+                        "the target's column %s has no default and the source has no such column; "
+                        "give it a default, or drop it",
+                        to->name);
+    return true;
+}
+
+/* Takes a key of one side, whose paired columns are given, if all its parts are among them. */
+static bool adopt_key(Mapping *mapping, const Key *key, GPtrArray *columns)
+{
+    for (guint i = 0; key && i < key->parts->len; i++) {
+        const Column *column = g_array_index(key->parts, KeyPart, i).column;
+        guint pair;
+        if (column && column->generated == GENERATED_PERIOD)
+            continue;
+        if (!g_ptr_array_find(columns, column, &pair)) {
+            g_array_set_size(mapping->key, 0);
+            break;
+        }
+        g_array_append_val(mapping->key, pair);
+    }
+    return mapping->key->len > 0;
+}
+
+static bool choose_key(Mapping *mapping, char *const *names, GError **error)
+{
+    if (!names && !adopt_key(mapping, table_identity(mapping->source), mapping->from))
+        adopt_key(mapping, table_identity(mapping->target), mapping->to);
+    for (; names && *names; names++) {
+        guint pair;
+        if (!g_ptr_array_find(mapping->from, table_column(mapping->source, *names), &pair))
+            return fail(error, ERROR_REFUSED,
+                        "key names %s, which is not a column of both sides; mend the profile",
+                        *names);
+        g_array_append_val(mapping->key, pair);
+    }
+    return true;
+}
+
+Mapping *mapping_new(const Table *source, const Table *target, char *const *key, GError **error)
+{
+    g_autoptr(Mapping) mapping = g_new(Mapping, 1);
+    *mapping = (Mapping){.source = source,
+                         .target = target,
+                         .from = g_ptr_array_new(),
+                         .to = g_ptr_array_new(),
+                         .key = g_array_new(FALSE, FALSE, sizeof(guint))};
+    if (!pair_columns(mapping, error) || !choose_key(mapping, key, error))
+        return NULL;
+    return g_steal_pointer(&mapping);
+}
+
+static bool key_has(const Key *key, const Column *column)
+{
+    for (guint i = 0; i < key->parts->len; i++)
+        if (g_array_index(key->parts, KeyPart, i).column == column)
+            return true;
+    return false;
+}
+
+bool mapping_key_is_unique(const Mapping *mapping)
+{
+    FOR_EACH (const Key, key, mapping->target->keys) {
+        bool same = key->unique && key->parts->len == mapping->key->len;
+        for (guint i = 0; same && i < mapping->key->len; i++)
+            same = key_has(key, mapping->to->pdata[g_array_index(mapping->key, guint, i)]);
+        if (same)
+            return true;
+    }
+    return false;
+}
+
+char *mapping_show_key(const Mapping *mapping, const Batch *batch, guint row)
+{
+    GString *out = g_string_new(NULL);
+    guint count = mapping->key->len ? mapping->key->len : SHOWN_COLUMNS;
+    for (guint i = 0; i < count; i++) {
+        guint pair = mapping->key->len ? g_array_index(mapping->key, guint, i) : i;
+        if (pair >= MIN(batch->columns, mapping->from->len))
+            continue;
+        const Column *column = mapping->from->pdata[pair];
+        g_autofree char *value = value_show(column, batch_cell(batch, row, pair), SHOWN_CHARACTERS);
+        g_string_append_printf(out, "%s%s=%s", out->len ? ", " : "", column->name, value);
+    }
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,139 @@
+#include "schema/misfit.h"
+
+#include "base/text.h"
+#include "schema/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+G_GNUC_PRINTF(3, 4) static bool found(Misfit *misfit, gint64 need, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    *misfit = (Misfit){g_strdup_vprintf(format, args), need};
+    va_end(args);
+    return true;
+}
+
+static bool types_differ(const Column *from, const Column *to)
+{
+    return strcmp(from->type, to->type) != 0;
+}
+
+bool misfit_possible(const Column *from, const Column *to)
+{
+    return types_differ(from, to) || (from->nullable && !to->nullable);
+}
+
+static bool number_misfit(const Column *from, const Column *to, Cell cell, Misfit *misfit)
+{
+    Number number;
+    if (!number_parse(cell, &number))
+        return found(misfit, 0, "is not a number, as %s needs", to->type);
+    if (to->class == TYPE_YEAR && from->class != TYPE_YEAR && number.point != 4 &&
+        !cell_equal(cell, cell_of("0000")))
+        return found(misfit, 0, "is not a year of four digits");
+    if (to->class == TYPE_BIT && (number.negative || number.point > 20))
+        return found(misfit, 0, "is out of the range of %s", to->type);
+
+    bool from_binary = from->class == TYPE_FLOAT || from->class == TYPE_DOUBLE;
+    bool to_binary = to->class == TYPE_FLOAT || to->class == TYPE_DOUBLE;
+    int scale = to_binary || to->class == TYPE_DECIMAL ? to->scale : 0;
+    /* A FLOAT(M,D) reads with more digits than the D that it was rounded to. */
+    bool rounded_alike = from->class == to->class && from->scale >= 0 && from->scale <= scale;
+    if (scale >= 0 && !rounded_alike && number_scale(&number) > scale)
+        return found(misfit, number_scale(&number), "needs {} decimal places, has %d", scale);
+    if (!to_binary)
+        return false;
+    double value = number_to_double(&number);
+    if ((!from_binary && !number_fits_double(&number)) ||
+        (to->class == TYPE_FLOAT && (fabs(value) > FLT_MAX || (double)(float)value != value)))
+        return found(misfit, 0, "has more digits than %s keeps", to->type);
+    return false;
+}
+
+static bool time_misfit(const Column *from, const Column *to, Cell cell, Misfit *misfit)
+{
+    if (value_is_time(from) && (from->class == TYPE_TIME) != (to->class == TYPE_TIME))
+        return found(misfit, 0, "is a %s, which %s cannot hold", from->base, to->type);
+    const char *point = g_strrstr_len(cell.data, (gssize)cell.length, ".");
+    gint64 digits = point ? cell.data + cell.length - point - 1 : 0;
+    while (digits > 0 && point[digits] == '0')
+        digits--;
+    int scale = MAX(to->scale, 0);
+    if (digits > scale)
+        return found(misfit, digits, "needs {} digits for fractions of a second, has %d", scale);
+    const char *time = to->class == TYPE_DATE ? memchr(cell.data, ' ', cell.length) : NULL;
+    for (; time && time < cell.data + cell.length; time++)
+        if (*time >= '1' && *time <= '9')
+            return found(misfit, 0, "has a time of day, which date drops");
+    return false;
+}
+
+static gint64 count_characters(Cell utf8)
+{
+    gint64 count = 0;
+    for (gsize i = 0; i < utf8.length; i++)
+        count += (utf8.data[i] & 0xC0) != 0x80;
+    return count;
+}
+
+/* raw is the value as it is stored, and text the same in UTF-8. */
+static bool string_misfit(const Column *from, const Column *to, Cell raw, Cell text, Misfit *misfit)
+{
+    const char *charset = value_charset(from);
+    bool same_bytes = !charset || !to->charset || strcmp(charset, to->charset) == 0;
+    if (to->length_in_bytes && same_bytes && raw.length > to->length)
+        return found(misfit, (gint64)raw.length, "needs {} bytes, has %s",
+                     text_count((gint64)to->length).text);
+    if (to->class == TYPE_BINARY)
+        return to->fixed && raw.length < to->length &&
+               found(misfit, 0, "is shorter than %s, which pads it with zeros", to->type);
+    if (!to->length_in_bytes && charset && text.length > to->length &&
+        count_characters(text) > (gint64)to->length)
+        return found(misfit, count_characters(text), "needs {} characters, has %s",
+                     text_count((gint64)to->length).text);
+    return to->fixed && text.length > 0 && text.data[text.length - 1] == ' ' &&
+           found(misfit, 0, "ends in a space, which %s drops", to->type);
+}
+
+bool misfit_find(const Column *from, const Column *to, Cell cell, Misfit *misfit)
+{
+    if (cell.null)
+        return !to->nullable && found(misfit, 0, "is NULL, which the target does not allow");
+    if (!types_differ(from, to))
+        return false;
+    if (value_has_labels(to)) {
+        guint64 position;
+        return !value_same_positions(from, to) && !value_position(from, to, cell, &position) &&
+               found(misfit, 0, "is not among the labels of the target's %s", to->base);
+    }
+
+    const char *charset = value_charset(from);
+    g_autoptr(GString) converted = NULL;
+    Cell text = cell;
+    if (value_has_labels(from) || (charset && !g_str_has_prefix(charset, "utf8"))) {
+        converted = value_text(from, cell);
+        /* What has no UTF-8 form comes back in hexadecimal, and is the server's to judge. */
+        if (value_has_labels(from) || converted->len != 2 * cell.length + 2 ||
+            !g_str_has_prefix(converted->str, "0x"))
+            text = (Cell){converted->str, converted->len, false};
+        else if (to->class == TYPE_TEXT)
+            return false;
+    }
+    if (value_is_number(to))
+        return number_misfit(from, to, text, misfit);
+    if (value_is_time(to))
+        return time_misfit(from, to, text, misfit);
+    return (to->class == TYPE_TEXT || to->class == TYPE_BINARY) &&
+           string_misfit(from, to, value_has_labels(from) ? text : cell, text, misfit);
+}
+
+char *misfit_text(const char *cause, gint64 need)
+{
+    GString *text = g_string_new(cause);
+    if (need)
+        g_string_replace(text, "{}", text_count(need).text, 1);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,30 @@
+/* number.h: decimal text as an exact number of any size. */
+#ifndef ROWBOAT_NUMBER_H
+#define ROWBOAT_NUMBER_H
+
+#include "base/batch.h"
+
+enum { NUMBER_DIGITS = 96 };
+
+/* Its value is 0.DIGITS times ten to the power `point`. Zero has no digits. */
+typedef struct {
+    bool negative;
+    char digits[NUMBER_DIGITS + 1]; /* with no zero at either end */
+    int point;
+} Number;
+
+/* Reads "-012.50" or "1.25e-7". False for anything else. */
+bool number_parse(Cell cell, Number *number);
+
+/* The digits that it needs after the point. */
+int number_scale(const Number *number);
+
+/* Appends text that is the same for equal numbers only. Zero keeps its sign. */
+void number_append(GString *out, const Number *number);
+
+double number_to_double(const Number *number);
+
+/* Whether the nearest double prints as this very number. */
+bool number_fits_double(const Number *number);
+
+#endif
