@@ -1,7 +1,6 @@
 #include "profile/endpoint.h"
 
 #include "base/error.h"
-#include "base/url.h"
 
 const char *const TLS_MODE_NAMES[] = {"disabled",  "preferred",       "required",
                                       "verify_ca", "verify_identity", NULL};
@@ -115,9 +114,11 @@ Endpoint *endpoint_replica(const Endpoint *endpoint, const char *url, GError **e
     return g_steal_pointer(&replica);
 }
 
-bool endpoint_resolve(Endpoint *endpoint, GError **error)
+bool endpoint_bastion(const Endpoint *endpoint, Url *bastion, GError **error)
 {
-    (void)error;
-    endpoint->resolved = true;
+    g_autofree char *text = g_strconcat("ssh://", endpoint->ssh, NULL);
+    if (!url_parse(text, bastion, NULL) || !bastion->host || bastion->password || bastion->path)
+        return fail(error, ERROR_REFUSED,
+                    "ssh takes [user@]host[:port]; keys and other options go in ~/.ssh/config");
     return true;
 }

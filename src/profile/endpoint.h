@@ -2,8 +2,7 @@
 #ifndef ROWBOAT_ENDPOINT_H
 #define ROWBOAT_ENDPOINT_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/url.h"
 
 typedef enum {
     TLS_UNSET, /* as preferred, unless an option file says otherwise */
@@ -45,6 +44,9 @@ char *endpoint_url(const Endpoint *endpoint);
 
 /* Whether it names no more than "localhost", which stands for this machine's socket. */
 bool endpoint_is_local(const Endpoint *endpoint);
+
+/* The parts of its `ssh`. Clear the Url whether or not this succeeds. */
+bool endpoint_bastion(const Endpoint *endpoint, Url *bastion, GError **error);
 
 /* A replica of it: what the URL leaves out, the password and TLS too, is the endpoint's. */
 Endpoint *endpoint_replica(const Endpoint *endpoint, const char *url, GError **error);

@@ -1,2 +1,10 @@
 librowboat_a_SOURCES += \
-	src/profile/endpoint.c src/profile/endpoint.h
+	src/profile/document.c src/profile/document.h \
+	src/profile/endpoint.c src/profile/endpoint.h \
+	src/profile/fields.c src/profile/fields.h \
+	src/profile/input.c src/profile/input.h \
+	src/profile/options.c src/profile/options.h \
+	src/profile/profile.c src/profile/profile.h \
+	src/profile/quantity.c src/profile/quantity.h \
+	src/profile/resolve.c \
+	src/profile/sections.h src/profile/endpoint_section.c src/profile/table_section.c

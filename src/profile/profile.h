@@ -59,7 +59,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableSpec, table_spec_free)
 
 typedef struct {
     char *path;       /* absolute, or NULL when no file holds it */
-    Node *document;   /* as given, less any password in a URL */
+    Node *document;   /* as given, less any password in a URL, and with short forms written out */
     GHashTable *vars; /* name to value: those that the document uses, less any password */
 
     char *name;
@@ -73,13 +73,15 @@ typedef struct {
     bool other_tables; /* the tables that are not listed are copied too */
     GStrv exclude;     /* patterns with * and ? */
     Objects objects;
-    char *definer;     /* NULL to keep each object's; "current"; or user@host */
-    GPtrArray *tables; /* TableSpec */
+    char *definer;         /* NULL to keep each object's; "current"; or user@host */
+    GPtrArray *tables;     /* TableSpec */
+    GHashTable *by_target; /* the same, by `to` */
 } Profile;
 
 /*
- * Each refuses what is wrong with ERROR_REFUSED, naming the file and line. vars maps names to values
- * and may be NULL. path is for messages, the default name and relative file names; it may be NULL.
+ * Each refuses what is wrong with ERROR_REFUSED, naming the file and line. vars maps names to
+ * values and may be NULL. path is for messages, the default name and relative file names; it may be
+ * NULL.
  */
 Profile *profile_load(const char *path, GHashTable *vars, GError **error);
 Profile *profile_parse(const char *yaml, const char *path, GHashTable *vars, GError **error);

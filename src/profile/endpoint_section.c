@@ -1,0 +1,142 @@
+#include "profile/sections.h"
+
+#include "base/url.h"
+#include "profile/input.h"
+
+#include <string.h>
+
+#define SHARED_KEYS                                                                                \
+    "url", "password_env", "password_file", "password_command", "option_file", "option_group",     \
+        "socket", "ssl_mode", "ssl_ca", "ssl_cert", "ssl_key", "ssh", "session", "replicas"
+static const char *const SOURCE_KEYS[] = {SHARED_KEYS, NULL};
+static const char *const TARGET_KEYS[] = {SHARED_KEYS, "ledger", NULL};
+
+static const struct {
+    const char *key;
+    glong field;
+    bool file;
+} TEXTS[] = {
+    {"password_env", G_STRUCT_OFFSET(Endpoint, password_env), false},
+    {"password_file", G_STRUCT_OFFSET(Endpoint, password_file), true},
+    {"password_command", G_STRUCT_OFFSET(Endpoint, password_command), false},
+    {"option_file", G_STRUCT_OFFSET(Endpoint, option_file), true},
+    {"option_group", G_STRUCT_OFFSET(Endpoint, option_group), false},
+    {"socket", G_STRUCT_OFFSET(Endpoint, socket), true},
+    {"ssl_ca", G_STRUCT_OFFSET(Endpoint, ssl_ca), true},
+    {"ssl_cert", G_STRUCT_OFFSET(Endpoint, ssl_cert), true},
+    {"ssl_key", G_STRUCT_OFFSET(Endpoint, ssl_key), true},
+    {"ssh", G_STRUCT_OFFSET(Endpoint, ssh), false},
+    {"ledger", G_STRUCT_OFFSET(Endpoint, ledger), false},
+};
+
+static void read_texts(Fields *fields, const Node *map, const char *folder, Endpoint *endpoint)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
+        g_autofree char *text = NULL;
+        fields_text(fields, map, TEXTS[i].key, &text);
+        if (text)
+            G_STRUCT_MEMBER(char *, endpoint, TEXTS[i].field) =
+                TEXTS[i].file ? input_path(text, folder) : g_steal_pointer(&text);
+    }
+}
+
+static void check_replicas(Fields *fields, const Node *map, const Endpoint *endpoint)
+{
+    for (guint i = 0; !fields->error && endpoint->replicas[i]; i++) {
+        const Node *item = node_get(map, "replicas")->children->pdata[i];
+        g_auto(Url) url = {0};
+        g_autoptr(GError) cause = NULL;
+        if (!url_parse(endpoint->replicas[i], &url, &cause))
+            fields_refuse(fields, item, "replicas: %s", cause->message);
+        else if (url.password)
+            fields_refuse(
+                fields, item,
+                "a replica is logged in to with the %s's password; leave it out of the URL",
+                endpoint->side);
+    }
+}
+
+static void check(Fields *fields, const Node *map, const Endpoint *endpoint)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!endpoint->database)
+        fields_refuse(fields, node_get(map, "url"),
+                      "the %s's URL names no database; end it with /DATABASE", endpoint->side);
+    if (!!endpoint->password_env + !!endpoint->password_file + !!endpoint->password_command > 1)
+        fields_refuse(fields, map,
+                      "the %s has more than one of password_env, password_file and "
+                      "password_command; keep one",
+                      endpoint->side);
+    if (endpoint->password_env &&
+        !g_regex_match_simple("^[A-Za-z_]\\w*$", endpoint->password_env, G_REGEX_RAW, 0))
+        fields_refuse(fields, node_get(map, "password_env"),
+                      "password_env takes the bare name of an environment variable, such as "
+                      "SHOP_PASSWORD");
+    if (endpoint->ssl_ca && endpoint->ssl_mode != TLS_UNSET && endpoint->ssl_mode < TLS_VERIFY_CA)
+        fields_refuse(fields, node_get(map, "ssl_ca"),
+                      "with ssl_mode %s nothing is checked against ssl_ca; use verify_ca or "
+                      "verify_identity, or leave ssl_ca out",
+                      TLS_MODE_NAMES[endpoint->ssl_mode - TLS_DISABLED]);
+    g_auto(Url) bastion = {0};
+    if (endpoint->ssh && !endpoint_bastion(endpoint, &bastion, &cause))
+        fields_refuse(fields, node_get(map, "ssh"), "%s", cause->message);
+    check_replicas(fields, map, endpoint);
+}
+
+Endpoint *section_endpoint(Fields *fields, Node *document, const char *side, const char *folder)
+{
+    Node *node = fields_get(fields, document, side);
+    if (node_get(node, "password"))
+        fields_refuse(fields, node_get(node, "password"),
+                      "a profile holds no password; use password_env, password_file, "
+                      "password_command or option_group, or be asked for it");
+    Node *map = fields_map(fields, node, side,
+                           strcmp(side, "target") == 0 ? TARGET_KEYS : SOURCE_KEYS, "url");
+    g_autofree char *url = NULL;
+    fields_url(fields, map, "url", &url);
+    if (!url) {
+        fields_refuse(fields, node,
+                      "the profile has no %s%s; write \"%s: {url: mysql://user@host/database}\"",
+                      side, node ? " url" : "", side);
+        return NULL;
+    }
+    g_autoptr(GError) cause = NULL;
+    Endpoint *endpoint = endpoint_new(side, url, &cause);
+    if (!endpoint) {
+        fields_refuse(fields, node_get(map, "url"), "%s", cause->message);
+        return NULL;
+    }
+    /* user:${PASSWORD}@ is stored with the variable empty, and must then ask again. */
+    if (endpoint->password && !*endpoint->password)
+        g_clear_pointer(&endpoint->password, g_free);
+    read_texts(fields, map, folder, endpoint);
+    endpoint->ssl_mode = TLS_DISABLED + fields_choice(fields, fields_get(fields, map, "ssl_mode"),
+                                                      "ssl_mode", TLS_MODE_NAMES, -1);
+    fields_texts(fields, map, "session", &endpoint->session);
+    fields_texts(fields, map, "replicas", &endpoint->replicas);
+    check(fields, map, endpoint);
+    return endpoint;
+}
+
+static void anchor(Node *node, const char *folder)
+{
+    if (!node || !node->text || strchr("/~$", node->text[0]))
+        return;
+    g_autoptr(GString) prefix = g_string_new(folder);
+    g_string_replace(prefix, "${", "$${", 0);
+    char *path = g_build_filename(prefix->str, node->text, NULL);
+    g_free(node->text);
+    node->text = path;
+}
+
+void section_anchor_files(Node *document, const char *folder)
+{
+    if (!g_utf8_validate(folder, -1, NULL))
+        return; /* YAML cannot hold it */
+    for (gsize i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
+        if (TEXTS[i].file) {
+            anchor(node_get(node_get(document, "source"), TEXTS[i].key), folder);
+            anchor(node_get(node_get(document, "target"), TEXTS[i].key), folder);
+        }
+    }
+}

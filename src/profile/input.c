@@ -1,0 +1,77 @@
+#include "profile/input.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+GString *input_read(int fd, gsize most, GError **error)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    while (bytes->len <= most) {
+        char buffer[8192];
+        ssize_t count = read(fd, buffer, sizeof buffer);
+        if (count == 0)
+            return g_steal_pointer(&bytes);
+        if (count > 0) {
+            g_string_append_len(bytes, buffer, count);
+        } else if (errno != EINTR) {
+            fail(error, ERROR_REFUSED, "%s", g_strerror(errno));
+            return NULL;
+        }
+    }
+    fail(error, ERROR_REFUSED, "it is larger than the limit of %s; is it the right file?",
+         text_bytes((gint64)most).text);
+    return NULL;
+}
+
+GString *input_load(const char *path, gsize most, GError **error)
+{
+    GString *bytes = NULL;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        fail(error, ERROR_REFUSED, "%s", g_strerror(errno));
+    } else {
+        bytes = input_read(fd, most, error);
+        close(fd);
+    }
+    if (!bytes)
+        fail_in(error, "cannot read %s", path);
+    return bytes;
+}
+
+GStrv input_lines(const GString *bytes, GError **error)
+{
+    if (strlen(bytes->str) != bytes->len) {
+        fail(error, ERROR_REFUSED, "it holds NUL bytes, as UTF-16 does; save it as UTF-8 text");
+        return NULL;
+    }
+    const char *text = bytes->str;
+    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
+    GPtrArray *lines = g_ptr_array_new();
+    while (*text) {
+        gsize length = strcspn(text, "\r\n");
+        g_ptr_array_add(lines, g_strndup(text, length));
+        text += length;
+        text += *text == '\r';
+        text += *text == '\n';
+    }
+    g_ptr_array_add(lines, NULL);
+    return (GStrv)g_ptr_array_free(lines, FALSE);
+}
+
+char *input_path(const char *name, const char *folder)
+{
+    if (name[0] == '~' && name[1] == '/')
+        return g_build_filename(g_get_home_dir(), name + 2, NULL);
+    if (g_path_is_absolute(name))
+        return g_strdup(name);
+    g_autofree char *here = g_get_current_dir();
+    return g_build_filename(folder ? folder : here, name, NULL);
+}

@@ -1,0 +1,22 @@
+/* input.h: small files that operators write. */
+#ifndef ROWBOAT_INPUT_H
+#define ROWBOAT_INPUT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/*
+ * All of a file or a pipe. One of more than `most` bytes is refused without being read to its end.
+ * Failures are ERROR_REFUSED; input_load's name the file.
+ */
+GString *input_read(int fd, gsize most, GError **error);
+GString *input_load(const char *path, gsize most, GError **error);
+
+/* Its lines, less any byte order mark, whichever way they end. UTF-16 is refused. */
+GStrv input_lines(const GString *bytes, GError **error);
+
+/* An absolute name for a file: ~/ is the home, and other names start from folder, or NULL for ".".
+ */
+char *input_path(const char *name, const char *folder);
+
+#endif

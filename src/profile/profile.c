@@ -1,0 +1,273 @@
+#include "profile/profile.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "profile/document.h"
+#include "profile/input.h"
+#include "profile/sections.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { DEFAULT_WORKERS = 4, DEFAULT_RETRY_SECONDS = 30 * 60 };
+
+static const char *const PROFILE_KEYS[] = {"source",   "target",       "version", "name",
+                                           "settings", "other_tables", "exclude", "objects",
+                                           "definer",  "tables",       NULL};
+static const char *const SETTINGS_KEYS[] = {"workers",   "chunk_rows", "error_limit", "throttle",
+                                            "retry_for", "snapshot",   NULL};
+static const char *const LIMIT_KEYS[] = {"rows", "percent", NULL};
+static const char *const THROTTLE_KEYS[] = {"rows_per_second", "bytes_per_second",
+                                            "threads_running", "replica_lag", NULL};
+static const char *const OTHER_TABLES_NAMES[] = {"skip", "copy", NULL};
+static const char *const OBJECTS_NAMES[] = {"views", "triggers", "routines", "events", NULL};
+
+bool error_limit_parse(const char *text, ErrorLimit *limit, GError **error)
+{
+    bool percent = strchr(text, '%') != NULL;
+    double value = 0;
+    if (!quantity_parse(percent ? QUANTITY_PERCENT : QUANTITY_COUNT, text, &value))
+        return fail(error, ERROR_REFUSED,
+                    "an error limit is a number of rows, such as 100, or a share up to 100%%, such "
+                    "as 2%%; not \"%s\"",
+                    document_excerpt(text).text);
+    *limit = percent ? (ErrorLimit){-1, value} : (ErrorLimit){(gint64)value, -1};
+    return true;
+}
+
+static void read_error_limit(Fields *fields, const Node *settings, ErrorLimit *limit)
+{
+    Node *node = fields_get(fields, settings, "error_limit");
+    *limit = (ErrorLimit){-1, -1};
+    if (node && node->kind == NODE_TEXT) {
+        g_autofree char *text = NULL;
+        g_autoptr(GError) cause = NULL;
+        fields_text(fields, settings, "error_limit", &text);
+        if (text && !error_limit_parse(text, limit, &cause))
+            fields_refuse(fields, node, "error_limit: %s", cause->message);
+    } else {
+        const Node *map = fields_map(fields, node, "error_limit", LIMIT_KEYS, NULL);
+        fields_count(fields, map, "rows", 0, G_MAXINT64, &limit->rows);
+        fields_quantity(fields, map, "percent", QUANTITY_PERCENT, &limit->percent);
+    }
+    if (limit->rows < 0 && limit->percent < 0)
+        limit->rows = 0;
+}
+
+static void read_throttle(Fields *fields, const Node *settings, Throttle *throttle)
+{
+    const Node *map = fields_map(fields, fields_get(fields, settings, "throttle"), "throttle",
+                                 THROTTLE_KEYS, NULL);
+    double bytes = 0;
+    fields_count(fields, map, "rows_per_second", 0, G_MAXINT64, &throttle->rows_per_second);
+    fields_quantity(fields, map, "bytes_per_second", QUANTITY_BYTES, &bytes);
+    fields_count(fields, map, "threads_running", 0, G_MAXINT, &throttle->threads_running);
+    fields_quantity(fields, map, "replica_lag", QUANTITY_SECONDS, &throttle->replica_lag);
+    throttle->bytes_per_second = (gint64)ceil(bytes);
+}
+
+static void read_settings(Fields *fields, Profile *profile)
+{
+    const Node *map = fields_map(fields, fields_get(fields, profile->document, "settings"),
+                                 "settings", SETTINGS_KEYS, NULL);
+    gint64 workers = DEFAULT_WORKERS, chunk_rows = 0;
+    fields_count(fields, map, "workers", 1, MOST_WORKERS, &workers);
+    fields_count(fields, map, "chunk_rows", 1, G_MAXINT, &chunk_rows);
+    profile->workers = (guint)workers;
+    profile->chunk_rows = (guint)chunk_rows;
+    read_error_limit(fields, map, &profile->error_limit);
+    read_throttle(fields, map, &profile->throttle);
+    profile->retry_for = DEFAULT_RETRY_SECONDS;
+    fields_quantity(fields, map, "retry_for", QUANTITY_SECONDS, &profile->retry_for);
+    fields_flag(fields, map, "snapshot", &profile->snapshot);
+}
+
+static void read_tables(Fields *fields, Profile *profile)
+{
+    Node *document = profile->document;
+    /* With every item commented out, "tables:" could mean all of them or none. */
+    if (g_strcmp0(node_get_text(document, "tables"), "") == 0)
+        fields_refuse(
+            fields, node_get(document, "tables"),
+            "tables lists nothing; list some, or leave it out to copy the whole database");
+    const Node *list = fields_list(fields, document, "tables");
+    const Node *other = fields_get(fields, document, "other_tables");
+    profile->other_tables = fields_choice(fields, other, "other_tables", OTHER_TABLES_NAMES, !list);
+    fields_texts(fields, document, "exclude", &profile->exclude);
+    if (list)
+        section_tables(fields, list, profile);
+}
+
+static void read_objects(Fields *fields, Profile *profile)
+{
+    const Node *list = fields_list(fields, profile->document, "objects");
+    if (!list) {
+        if (profile->other_tables)
+            profile->objects = OBJECTS_VIEWS | OBJECTS_TRIGGERS | OBJECTS_ROUTINES | OBJECTS_EVENTS;
+        return;
+    }
+    FOR_EACH (const Node, item, list->children)
+        profile->objects |=
+            1U << fields_choice(fields, item, "an item of objects", OBJECTS_NAMES, 0);
+}
+
+static void read_definer(Fields *fields, Profile *profile)
+{
+    static const char *const WORDS[] = {"keep", "current", NULL};
+    g_autofree char *text = NULL;
+    fields_text(fields, profile->document, "definer", &text);
+    int word = text ? text_index(text, WORDS) : 0;
+    if (word >= 0)
+        profile->definer = word == 0 ? NULL : g_strdup(WORDS[word]);
+    else if (strchr(text, '@'))
+        profile->definer = g_steal_pointer(&text);
+    else if (!text_nearest(text, WORDS))
+        profile->definer = g_strconcat(text, "@%", NULL);
+    else
+        fields_refuse(fields, node_get(profile->document, "definer"),
+                      "definer must be keep, current or an account; did you mean %s? For an "
+                      "account, write %s@%%",
+                      text_nearest(text, WORDS), text);
+}
+
+static char *default_name(const Profile *profile)
+{
+    if (!profile->path)
+        return g_strdup(profile->source->database);
+    g_autofree char *name = g_path_get_basename(profile->path);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return g_utf8_make_valid(name, -1);
+}
+
+static void read_profile(Fields *fields, Profile *profile, const char *folder)
+{
+    Node *document = profile->document;
+    /* First, as a later version is the likely cause of anything else that is unknown. */
+    double version = 1;
+    fields_quantity(fields, document, "version", QUANTITY_COUNT, &version);
+    if (version != 1)
+        fields_refuse(
+            fields, node_get(document, "version"),
+            "this rowboat reads only profiles of version 1; is the profile for a newer one?");
+    if (document->kind == NODE_NULL)
+        fields_refuse(fields, NULL, "the profile is empty; it needs a source and a target");
+    fields_map(fields, document, "a profile", PROFILE_KEYS, NULL);
+    profile->source = section_endpoint(fields, document, "source", folder);
+    profile->target = section_endpoint(fields, document, "target", folder);
+    fields_text(fields, document, "name", &profile->name);
+    read_settings(fields, profile);
+    read_tables(fields, profile);
+    read_objects(fields, profile);
+    read_definer(fields, profile);
+    if (!fields->error && !profile->name)
+        profile->name = default_name(profile);
+}
+
+static char *folder_of(const char *path)
+{
+    if (!path)
+        return g_get_current_dir();
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    return g_path_get_dirname(absolute);
+}
+
+Profile *profile_new(const Node *document, const char *path, GHashTable *vars, GError **error)
+{
+    g_autoptr(Profile) profile = g_new0(Profile, 1);
+    profile->path = path ? g_canonicalize_filename(path, NULL) : NULL;
+    profile->document = node_copy(document);
+    profile->vars = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    profile->exclude = g_new0(char *, 1);
+    profile->tables = list_new(table_spec_free);
+    profile->by_target = g_hash_table_new(g_str_hash, g_str_equal);
+
+    g_autofree char *folder = folder_of(path);
+    Fields fields = {.given = vars, .used = profile->vars};
+    read_profile(&fields, profile, folder);
+    if (fields.error) {
+        fail_take(error, &fields.error);
+        if (path)
+            fail_in(error, "%s", path);
+        return NULL;
+    }
+    if (!path) /* its job may be resumed from anywhere */
+        section_anchor_files(profile->document, folder);
+    return g_steal_pointer(&profile);
+}
+
+static Profile *parse(const char *yaml, gsize length, const char *path, GHashTable *vars,
+                      GError **error)
+{
+    g_autoptr(Node) document = document_parse(yaml, length, error);
+    if (!document && path)
+        fail_in(error, "%s", path);
+    return document ? profile_new(document, path, vars, error) : NULL;
+}
+
+Profile *profile_parse(const char *yaml, const char *path, GHashTable *vars, GError **error)
+{
+    return parse(yaml, strlen(yaml), path, vars, error);
+}
+
+Profile *profile_load(const char *path, GHashTable *vars, GError **error)
+{
+    g_autoptr(GString) yaml = input_load(path, DOCUMENT_MOST_BYTES, error);
+    return yaml ? parse(yaml->str, yaml->len, path, vars, error) : NULL;
+}
+
+void profile_free(Profile *profile)
+{
+    if (!profile)
+        return;
+    g_free(profile->path);
+    node_free(profile->document);
+    g_hash_table_unref(profile->vars);
+    g_free(profile->name);
+    endpoint_free(profile->source);
+    endpoint_free(profile->target);
+    g_strfreev(profile->exclude);
+    g_free(profile->definer);
+    g_hash_table_unref(profile->by_target);
+    g_ptr_array_unref(profile->tables);
+    g_free(profile);
+}
+
+TableSpec *profile_table_spec(const Profile *profile, const char *to)
+{
+    const TableSpec *listed = g_hash_table_lookup(profile->by_target, to);
+    return listed ? table_spec_copy(listed) : table_spec_new(to);
+}
+
+char *profile_to_yaml(const Profile *profile)
+{
+    return document_to_yaml(profile->document);
+}
+
+bool profile_save(const Profile *profile, const char *path, GError **error)
+{
+    g_autoptr(Node) document = node_copy(profile->document);
+    g_autofree char *old_folder = folder_of(profile->path);
+    g_autofree char *new_folder = folder_of(path);
+    if (strcmp(old_folder, new_folder) != 0)
+        section_anchor_files(document, old_folder);
+    g_autofree char *yaml = document_to_yaml(document);
+
+    /* A file that is there keeps its mode, and a link to it stays one. */
+    g_autofree char *real = realpath(path, NULL);
+    struct stat old = {.st_mode = S_IFREG | 0666};
+    if (real && stat(real, &old) == 0 && !S_ISREG(old.st_mode))
+        return fail(error, ERROR_REFUSED, "cannot save the profile as %s: that is not a file",
+                    path);
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_set_contents_full(real ? real : path, yaml, -1,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                  (int)(old.st_mode & 0777), &cause))
+        return fail(error, ERROR_REFUSED, "cannot save the profile as %s: %s", path,
+                    cause->message);
+    return true;
+}
