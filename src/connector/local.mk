@@ -1,25 +1,26 @@
 librowboat_a_SOURCES += \
-	src/connector/mysql/catalog.c src/connector/mysql/catalog.h \
-	src/connector/mysql/definition.c \
-	src/connector/mysql/grants.c \
-	src/connector/mysql/objects.c \
-	src/connector/mysql/probe.c \
-	src/connector/mysql/survey.c \
 	src/connector/catalog.c src/connector/catalog.h \
 	src/connector/ledger.c src/connector/ledger.h \
+	src/connector/mysql/catalog.c src/connector/mysql/catalog.h \
 	src/connector/mysql/client.c src/connector/mysql/client.h \
 	src/connector/mysql/codec.c src/connector/mysql/codec.h \
 	src/connector/mysql/complaint.c src/connector/mysql/complaint.h \
 	src/connector/mysql/connect.c src/connector/mysql/connect.h \
+	src/connector/mysql/definition.c \
 	src/connector/mysql/failure.c src/connector/mysql/failure.h \
+	src/connector/mysql/grants.c \
 	src/connector/mysql/ledger.c \
 	src/connector/mysql/mysql_ops.c src/connector/mysql/mysql_ops.h \
+	src/connector/mysql/objects.c \
+	src/connector/mysql/probe.c \
 	src/connector/mysql/range.c src/connector/mysql/range.h \
 	src/connector/mysql/reader.c \
 	src/connector/mysql/session.c src/connector/mysql/session.h \
 	src/connector/mysql/sink.c \
 	src/connector/mysql/statement.c src/connector/mysql/statement.h \
+	src/connector/mysql/survey.c \
 	src/connector/mysql/writer.c src/connector/mysql/writer.h \
 	src/connector/server.c src/connector/connector.h \
 	src/connector/sink.c src/connector/sink.h \
-	src/connector/source.h
+	src/connector/source.h \
+	src/connector/tunnel.c src/connector/tunnel.h

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "connector/mysql/mysql_ops.h"
+#include "connector/tunnel.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -12,6 +13,7 @@ static const Connector *const CONNECTORS[] = {&MYSQL_CONNECTOR};
 struct Server {
     const Connector *ops;
     Endpoint *endpoint;
+    Tunnel *tunnel; /* or NULL */
     pthread_mutex_t lock;
     GPtrArray *connections; /* those that are open or being opened; under the lock */
 };
@@ -36,6 +38,7 @@ Server *server_new(const Endpoint *endpoint, GError **error)
     Server *server = g_new0(Server, 1);
     server->ops = ops;
     server->endpoint = endpoint_copy(endpoint);
+    server->tunnel = endpoint->ssh ? tunnel_new(server->endpoint, ops->default_port) : NULL;
     server->connections = g_ptr_array_new();
     pthread_mutex_init(&server->lock, NULL);
     return server;
@@ -45,6 +48,7 @@ void server_free(Server *server)
 {
     if (!server)
         return;
+    tunnel_free(server->tunnel);
     g_ptr_array_unref(server->connections);
     pthread_mutex_destroy(&server->lock);
     endpoint_free(server->endpoint);
@@ -56,6 +60,19 @@ const Endpoint *server_endpoint(const Server *server)
     return server->endpoint;
 }
 
+static bool open_connection(Server *server, Connection *connection, GError **error)
+{
+    if (!server->tunnel)
+        return server->ops->open(connection, server->endpoint, error);
+    g_autoptr(Endpoint) via = tunnel_open(server->tunnel, error);
+    g_autoptr(GError) cause = NULL;
+    if (!via || server->ops->open(connection, via, &cause))
+        return via != NULL;
+    if (error_is(cause, ERROR_LOST))
+        tunnel_explain(server->tunnel, &cause);
+    return fail_take(error, &cause);
+}
+
 Connection *server_connect(Server *server, Role role, GError **error)
 {
     g_autoptr(Connection) connection = g_new(Connection, 1);
@@ -65,7 +82,7 @@ Connection *server_connect(Server *server, Role role, GError **error)
     g_ptr_array_add(server->connections, connection);
     pthread_mutex_unlock(&server->lock);
 
-    if (!server->ops->open(connection, server->endpoint, error)) {
+    if (!open_connection(server, connection, error)) {
         fail_in(error, "%s", server->endpoint->side);
         return NULL;
     }
@@ -74,6 +91,8 @@ Connection *server_connect(Server *server, Role role, GError **error)
 
 void server_interrupt(Server *server)
 {
+    if (server->tunnel)
+        tunnel_interrupt(server->tunnel);
     pthread_mutex_lock(&server->lock);
     FOR_EACH (Connection, connection, server->connections)
         if (!g_atomic_int_get(&connection->shielded))
