@@ -82,9 +82,10 @@ bool url_parse(const char *text, Url *url, GError **error)
 {
     *url = (Url){0};
     g_autofree char *copy = g_strstrip(g_strdup(text));
-    url->scheme = g_strdup(g_uri_peek_scheme(copy)); /* which is in lower case */
-    if (!url->scheme || !g_str_has_prefix(copy + strlen(url->scheme), "://"))
+    g_autofree char *scheme = g_uri_parse_scheme(copy);
+    if (!scheme || !g_str_has_prefix(copy + strlen(scheme), "://"))
         return fail(error, ERROR_REFUSED, "this is not a URL; one looks like " SHAPE);
+    url->scheme = g_ascii_strdown(scheme, -1);
 
     char *rest = copy + strlen(url->scheme) + strlen("://");
     char *at = strrchr(rest, '@');
