@@ -1,0 +1,15 @@
+librowboat_a_SOURCES += \
+	src/store/chunks.c src/store/chunks.h \
+	src/store/columns.c src/store/columns.h \
+	src/store/counts.h \
+	src/store/db.c src/store/db.h \
+	src/store/jobs.c \
+	src/store/lock.c src/store/lock.h \
+	src/store/log.c \
+	src/store/open.c \
+	src/store/record.h \
+	src/store/rejects.c \
+	src/store/scratch.c src/store/scratch.h \
+	src/store/steps.c \
+	src/store/store.h \
+	src/store/tables.c

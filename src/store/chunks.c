@@ -1,0 +1,215 @@
+#include "store/chunks.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "store/db.h"
+
+#include <string.h>
+
+/* By RangeKind, and then a retry. */
+static const char *const KINDS[] = {"between", "nulls", "keys", "all", "retry", NULL};
+enum { KIND_RETRY = RANGE_ALL + 1, ROWS_IN_A_RETRY = 5000 };
+
+#define OF_JOB "tbl IN (SELECT id FROM tables WHERE job = ?)"
+#define UNCOUNTED "read = 0, written = 0, rejected = 0, filtered = 0, ignored = 0, bytes = 0"
+
+Chunk *chunk_new(RangeKind kind, GBytes *lower, GBytes *upper)
+{
+    Chunk *chunk = g_new0(Chunk, 1);
+    chunk->range =
+        (Range){kind, lower ? g_bytes_ref(lower) : NULL, upper ? g_bytes_ref(upper) : NULL};
+    return chunk;
+}
+
+void chunk_free(Chunk *chunk)
+{
+    if (!chunk)
+        return;
+    g_bytes_unref(chunk->range.lower);
+    g_bytes_unref(chunk->range.upper);
+    g_free(chunk);
+}
+
+bool store_add_chunk(Store *store, gint64 table, Chunk *chunk, GError **error)
+{
+    Db *db = &store->db;
+    chunk->token = (gint64)((guint64)g_random_int() << 31 ^ g_random_int());
+    return db_begin(db, DURABLE, error) &&
+           db_end(db,
+                  db_number(db, &chunk->id, error,
+                            "INSERT INTO chunks (tbl, kind, lower, upper, token, state)"
+                            " VALUES (?, ?, ?, ?, ?, 'pending') RETURNING id",
+                            "itbbi", table, KINDS[chunk->retry ? KIND_RETRY : chunk->range.kind],
+                            chunk->range.lower, chunk->range.upper, chunk->token),
+                  error);
+}
+
+#define RETRIABLE                                                                                  \
+    "SELECT id FROM rejects r WHERE tbl = ?1 AND retry IS NULL AND id <= ?2 AND"                   \
+    " (SELECT state FROM chunks WHERE id = r.chunk) IN ('landed', 'settled') ORDER BY id LIMIT ?3"
+
+bool store_add_retry(Store *store, gint64 table, gint64 newest, Chunk **chunk, GError **error)
+{
+    Db *db = &store->db;
+    gint64 first = 0;
+    *chunk = NULL;
+    if (!db_number(db, &first, error, RETRIABLE, "iin", table, newest, 1))
+        return false;
+    if (!first)
+        return true;
+    g_autoptr(Chunk) retry = chunk_new(RANGE_ALL, NULL, NULL);
+    retry->retry = true;
+    if (!db_begin(db, DURABLE, error) ||
+        !db_end(db,
+                store_add_chunk(store, table, retry, error) &&
+                    db_run(db, error, "UPDATE rejects SET retry = ?4 WHERE id IN (" RETRIABLE ")",
+                           "iini", table, newest, ROWS_IN_A_RETRY, retry->id),
+                error))
+        return false;
+    *chunk = g_steal_pointer(&retry);
+    return true;
+}
+
+static GPtrArray *find_chunks(Store *store, const char *condition, gint64 table, GError **error)
+{
+    g_autofree char *sql = g_strconcat(
+        "SELECT id, token, kind, lower, upper FROM chunks WHERE tbl = ? AND ", condition, NULL);
+    GPtrArray *chunks = list_new(chunk_free);
+    Query query = db_query(&store->db, sql, "i", table);
+    while (db_next(&query)) {
+        guint kind = db_choice(&query, 2, KINDS);
+        Chunk *chunk = g_new(Chunk, 1);
+        *chunk = (Chunk){db_int(&query, 0),
+                         db_int(&query, 1),
+                         kind == KIND_RETRY,
+                         {MIN(kind, RANGE_ALL), db_bytes(&query, 3), db_bytes(&query, 4)}};
+        g_ptr_array_add(chunks, chunk);
+    }
+    return db_finish_list(&query, chunks, error);
+}
+
+GPtrArray *store_pending_chunks(Store *store, gint64 table, GError **error)
+{
+    return find_chunks(store, "state IN ('pending', 'given up') ORDER BY id", table, error);
+}
+
+bool store_last_range(Store *store, gint64 table, Chunk **chunk, GError **error)
+{
+    g_autoptr(GPtrArray) last =
+        find_chunks(store, "kind <> 'retry' ORDER BY id DESC LIMIT 1", table, error);
+    *chunk = last && last->len ? g_ptr_array_steal_index(last, 0) : NULL;
+    return last != NULL;
+}
+
+bool store_land_chunk(Store *store, const Marker *marker, GError **error)
+{
+    return db_run(&store->db, error,
+                  "UPDATE chunks SET state = 'landed', read = ?, written = ?, rejected = ?,"
+                  " ignored = ?, bytes = ? WHERE id = ?",
+                  "iiiiii", marker->read, marker->written, marker->rejected, marker->ignored,
+                  marker->bytes, marker->item);
+}
+
+static bool behind_the_target(Store *store, GError **error)
+{
+    return fail(error, ERROR_FAILED,
+                "the target's ledger shows work that %s does not know of, so that is an old copy "
+                "of it; resume with the file that the job last ran from, or cancel this job and "
+                "copy again with existing_rows: truncate",
+                store->db.name);
+}
+
+/* The marker's rejects were stored before it was committed, so they must be here. */
+static bool adopt(Store *store, const Marker *marker, GError **error)
+{
+    gint64 rejected = 0;
+    return db_number(&store->db, &rejected, error,
+                     "SELECT (SELECT count(*) FROM rejects WHERE chunk = c.id) -"
+                     " (SELECT count(*) FROM rejects WHERE tbl = c.tbl AND retry = c.id)"
+                     " FROM chunks c WHERE id = ?",
+                     "i", marker->item) &&
+           (rejected == marker->rejected || behind_the_target(store, error)) &&
+           store_land_chunk(store, marker, error);
+}
+
+static bool reopen(Db *db, gint64 chunk, GError **error)
+{
+    return db_run(db, error, "UPDATE chunks SET state = 'pending', " UNCOUNTED " WHERE id = ?", "i",
+                  chunk) &&
+           db_run(db, error,
+                  "UPDATE tables SET phase = 'copying'"
+                  " WHERE id = (SELECT tbl FROM chunks WHERE id = ?)",
+                  "i", chunk);
+}
+
+static bool index_markers(Store *store, const GArray *markers, GHashTable *by_id, GError **error)
+{
+    gint64 newest[] = {[MARKER_CHUNK] = 0, [MARKER_STEP] = 0};
+    const char *sql = "SELECT seq FROM sqlite_sequence WHERE name = ?";
+    if (!db_number(&store->db, &newest[MARKER_CHUNK], error, sql, "t", "chunks") ||
+        !db_number(&store->db, &newest[MARKER_STEP], error, sql, "t", "steps"))
+        return false;
+    for (guint i = 0; i < markers->len; i++) {
+        Marker *marker = &g_array_index(markers, Marker, i);
+        if (marker->item > newest[marker->kind])
+            return behind_the_target(store, error);
+        if (marker->kind == MARKER_CHUNK)
+            g_hash_table_insert(by_id, &marker->item, marker);
+    }
+    return true;
+}
+
+bool store_reconcile(Store *store, gint64 job, const GArray *markers, gint64 *lost, GError **error)
+{
+    Db *db = &store->db;
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
+    if (!index_markers(store, markers, by_id, error) || !db_begin(db, DURABLE, error))
+        return false;
+    bool ok = true;
+    Query query = db_query(
+        db, "SELECT id, token, state = 'landed' FROM chunks WHERE state <> 'settled' AND " OF_JOB,
+        "i", job);
+    while (ok && db_next(&query)) {
+        gint64 id = db_int(&query, 0);
+        bool landed = db_int(&query, 2);
+        const Marker *marker = g_hash_table_lookup(by_id, &id);
+        if (marker && marker->token != db_int(&query, 1)) {
+            ok = behind_the_target(store, error);
+        } else if (marker && !landed) {
+            ok = adopt(store, marker, error);
+        } else if (!marker && landed) {
+            ok = reopen(db, id, error);
+            ++*lost;
+        }
+    }
+    ok = db_finish(&query, ok ? error : NULL) && ok;
+    return db_end(db, ok, error);
+}
+
+bool store_settle(Store *store, gint64 job, GError **error)
+{
+    Db *db = &store->db;
+    if (!db_begin(db, DURABLE, error))
+        return false;
+    bool ok =
+        db_run(db, error, "UPDATE chunks SET state = 'settled' WHERE state = 'landed' AND " OF_JOB,
+               "i", job) &&
+        db_run(db, error,
+               "DELETE FROM rejects WHERE " OF_JOB
+               " AND (SELECT state FROM chunks WHERE id = retry) = 'settled'",
+               "i", job) &&
+        db_run(db, error, "UPDATE steps SET settled = 1 WHERE job = ? AND state = 'done'", "i",
+               job) &&
+        db_run(db, error, "UPDATE jobs SET ledger_live = 0 WHERE id = ?", "i", job);
+    return db_end(db, ok, error);
+}
+
+bool store_restart_table(Store *store, gint64 table, GError **error)
+{
+    Db *db = &store->db;
+    if (!db_begin(db, DURABLE, error))
+        return false;
+    bool ok = db_run(db, error, "DELETE FROM chunks WHERE tbl = ?", "i", table) &&
+              db_run(db, error, "UPDATE tables SET " UNCOUNTED " WHERE id = ?", "i", table);
+    return db_end(db, ok, error);
+}

@@ -1,0 +1,67 @@
+/*
+ * chunks.h: the checkpoints of a job, and the rejects that belong to them.
+ *
+ * A chunk is pending, then landed once the target has committed it, then settled once the target
+ * can no longer lose it. Only landed and settled chunks count, and only their rejects can be
+ * retried. All that a ledger's marker relies on is durable when the call returns.
+ */
+#ifndef ROWBOAT_CHUNKS_H
+#define ROWBOAT_CHUNKS_H
+
+#include "connector/ledger.h"
+#include "connector/sink.h"
+#include "store/store.h"
+
+/* A range of the source's rows, or some of the table's rejects to try again. */
+typedef struct {
+    gint64 id;
+    gint64 token; /* random: tells it from a chunk with the same id in a copy of the state file */
+    bool retry;
+    Range range;
+} Chunk;
+
+Chunk *chunk_new(RangeKind kind, GBytes *lower, GBytes *upper);
+void chunk_free(Chunk *chunk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chunk, chunk_free)
+
+/* Gives the chunk its id and token. */
+bool store_add_chunk(Store *store, gint64 table, Chunk *chunk, GError **error);
+
+/* A new chunk of rejects whose ids are at most `newest`; *chunk is NULL when none is left. */
+bool store_add_retry(Store *store, gint64 table, gint64 newest, Chunk **chunk, GError **error);
+bool store_newest_reject(Store *store, gint64 *newest, GError **error);
+
+/* Chunk: those that have not landed, in order. */
+GPtrArray *store_pending_chunks(Store *store, gint64 table, GError **error);
+/* The last range that was cut; *chunk is NULL when there is none. */
+bool store_last_range(Store *store, gint64 table, Chunk **chunk, GError **error);
+
+/* Forgets the rejects of earlier attempts at a chunk, which is known not to have landed. */
+bool store_start_attempt(Store *store, gint64 chunk, GError **error);
+/* rejects holds Reject, of rows of the batch. */
+bool store_add_rejects(Store *store, gint64 table, gint64 chunk, const Mapping *mapping,
+                       const Batch *batch, const GPtrArray *rejects, GError **error);
+/* Shows the rejects of an attempt that was given up because of them. */
+bool store_show_rejects(Store *store, gint64 chunk, GError **error);
+/* Refills the batch with the rows of a retry whose ids follow *after, and moves that on. */
+bool store_read_retry(Store *store, gint64 table, gint64 chunk, gint64 *after, Batch *batch,
+                      gsize bytes, GError **error);
+
+bool store_land_chunk(Store *store, const Marker *marker, GError **error);
+
+/*
+ * Makes the job's chunks agree with the ledger's markers (Marker), and counts in *lost those that
+ * had landed and no longer have. Fails if the ledger shows work that this file never recorded.
+ */
+bool store_reconcile(Store *store, gint64 job, const GArray *markers, gint64 *lost, GError **error);
+
+/* Settles what has landed and the steps that are done: the ledger is no longer needed. */
+bool store_settle(Store *store, gint64 job, GError **error);
+
+/* Forgets the table's chunks and rejects, so that it starts again. */
+bool store_restart_table(Store *store, gint64 table, GError **error);
+
+/* Counts the table's rejects as written, when its rows have reached the target another way. */
+bool store_dismiss_rejects(Store *store, gint64 table, GError **error);
+
+#endif

@@ -1,0 +1,209 @@
+#include "store/db.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { BUSY_MILLISECONDS = 30000 };
+
+static bool failed(Db *db, int status, GError **error)
+{
+    switch (status & 0xff) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return fail(error, ERROR_REFUSED,
+                    "%s is damaged or is not a state file (%s); restore it from a backup, or name "
+                    "another with --state",
+                    db->name, sqlite3_errstr(status));
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return fail(error, ERROR_FAILED, "%s cannot be written (%s); make room on its disk",
+                    db->name, sqlite3_errstr(status));
+    default:
+        return fail(error, ERROR_FAILED, "%s: %s", db->name, sqlite3_errmsg(db->handle));
+    }
+}
+
+bool db_open(Db *db, const char *file, const char *name, GError **error)
+{
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    *db = (Db){.name = g_strdup(name)};
+    pthread_mutex_init(&db->lock, &recursive);
+    pthread_mutexattr_destroy(&recursive);
+
+    int status = sqlite3_open_v2(file, &db->handle, SQLITE_OPEN_READWRITE, NULL);
+    if (status != SQLITE_OK)
+        return failed(db, status, error);
+    sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS);
+    return db_script(db, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL", error);
+}
+
+void db_close(Db *db)
+{
+    if (!db->name)
+        return;
+    sqlite3_close(db->handle);
+    pthread_mutex_destroy(&db->lock);
+    g_free(db->name);
+}
+
+bool db_script(Db *db, const char *sql, GError **error)
+{
+    pthread_mutex_lock(&db->lock);
+    int status = sqlite3_exec(db->handle, sql, NULL, NULL, NULL);
+    bool ok = status == SQLITE_OK || failed(db, status, error);
+    pthread_mutex_unlock(&db->lock);
+    return ok;
+}
+
+static int bind_bytes(sqlite3_stmt *statement, int index, GBytes *bytes)
+{
+    gsize size = 0;
+    const void *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    return sqlite3_bind_blob64(statement, index, bytes && !data ? "" : data, size, SQLITE_STATIC);
+}
+
+static Query query_valist(Db *db, const char *sql, const char *types, va_list args)
+{
+    pthread_mutex_lock(&db->lock);
+    Query query = {.db = db};
+    query.status = sqlite3_prepare_v2(db->handle, sql, -1, &query.statement, NULL);
+    for (int i = 1; query.status == SQLITE_OK && *types; i++, types++) {
+        if (*types == 'i')
+            query.status = sqlite3_bind_int64(query.statement, i, va_arg(args, gint64));
+        else if (*types == 'n')
+            query.status = sqlite3_bind_int(query.statement, i, va_arg(args, int));
+        else if (*types == 'd')
+            query.status = sqlite3_bind_double(query.statement, i, va_arg(args, double));
+        else if (*types == 't')
+            query.status = sqlite3_bind_text(query.statement, i, va_arg(args, const char *), -1,
+                                             SQLITE_STATIC);
+        else
+            query.status = bind_bytes(query.statement, i, va_arg(args, GBytes *));
+    }
+    return query;
+}
+
+Query db_query(Db *db, const char *sql, const char *types, ...)
+{
+    va_list args;
+    va_start(args, types);
+    Query query = query_valist(db, sql, types, args);
+    va_end(args);
+    return query;
+}
+
+bool db_next(Query *query)
+{
+    if (query->status == SQLITE_OK || query->status == SQLITE_ROW)
+        query->status = sqlite3_step(query->statement);
+    return query->status == SQLITE_ROW;
+}
+
+bool db_finish(Query *query, GError **error)
+{
+    int status = query->status;
+    bool ok = status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE ||
+              failed(query->db, status, error);
+    sqlite3_finalize(query->statement);
+    pthread_mutex_unlock(&query->db->lock);
+    return ok;
+}
+
+GPtrArray *db_finish_list(Query *query, GPtrArray *list, GError **error)
+{
+    if (db_finish(query, error))
+        return list;
+    g_ptr_array_unref(list);
+    return NULL;
+}
+
+gint64 db_int(Query *query, int column)
+{
+    return sqlite3_column_int64(query->statement, column);
+}
+
+double db_double(Query *query, int column)
+{
+    return sqlite3_column_double(query->statement, column);
+}
+
+const char *db_peek(Query *query, int column)
+{
+    return (const char *)sqlite3_column_text(query->statement, column);
+}
+
+char *db_text(Query *query, int column)
+{
+    return g_strdup(db_peek(query, column));
+}
+
+GBytes *db_bytes(Query *query, int column)
+{
+    if (sqlite3_column_type(query->statement, column) == SQLITE_NULL)
+        return NULL;
+    const void *data = sqlite3_column_blob(query->statement, column);
+    return g_bytes_new(data, (gsize)sqlite3_column_bytes(query->statement, column));
+}
+
+guint db_choice(Query *query, int column, const char *const *names)
+{
+    const char *text = db_peek(query, column);
+    int index = text ? text_index(text, names) : 0;
+    return (guint)MAX(index, 0);
+}
+
+static bool run(Query *query, gint64 *number, GError **error)
+{
+    *number = db_next(query) ? db_int(query, 0) : 0;
+    while (db_next(query))
+        continue; /* a statement that writes commits at its end */
+    return db_finish(query, error);
+}
+
+bool db_run(Db *db, GError **error, const char *sql, const char *types, ...)
+{
+    va_list args;
+    va_start(args, types);
+    Query query = query_valist(db, sql, types, args);
+    va_end(args);
+    gint64 unused;
+    return run(&query, &unused, error);
+}
+
+bool db_number(Db *db, gint64 *number, GError **error, const char *sql, const char *types, ...)
+{
+    va_list args;
+    va_start(args, types);
+    Query query = query_valist(db, sql, types, args);
+    va_end(args);
+    return run(&query, number, error);
+}
+
+bool db_begin(Db *db, Durability durability, GError **error)
+{
+    pthread_mutex_lock(&db->lock);
+    if (db->depth > 0 ||
+        db_script(db,
+                  durability == DURABLE ? "PRAGMA synchronous = FULL; BEGIN IMMEDIATE"
+                                        : "BEGIN IMMEDIATE",
+                  error)) {
+        db->depth++;
+        return true;
+    }
+    pthread_mutex_unlock(&db->lock);
+    return false;
+}
+
+bool db_end(Db *db, bool ok, GError **error)
+{
+    if (--db->depth == 0) {
+        ok = ok && db_script(db, "COMMIT", error);
+        if (!sqlite3_get_autocommit(db->handle))
+            db_script(db, "ROLLBACK", NULL);
+        db_script(db, "PRAGMA synchronous = NORMAL", NULL);
+    }
+    pthread_mutex_unlock(&db->lock);
+    return ok;
+}

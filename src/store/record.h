@@ -1,0 +1,98 @@
+/*
+ * record.h: writing a job, its tables, steps and log to the state file.
+ *
+ * Only the holder of the job's lock writes, but for store_request. A call is atomic, and survives a
+ * kill. Those between store_begin and store_end are atomic together, and survive a power cut too.
+ */
+#ifndef ROWBOAT_RECORD_H
+#define ROWBOAT_RECORD_H
+
+#include "connector/source.h"
+#include "store/store.h"
+
+/* Reads the whole file, and refuses one that is damaged. */
+bool store_check(Store *store, GError **error);
+
+/* store_end follows each store_begin that succeeded, and returns whether all was committed. */
+bool store_begin(Store *store, GError **error);
+bool store_end(Store *store, bool ok, GError **error);
+
+/* What a run needs of a job, beyond its JobStatus. */
+typedef struct {
+    char *uid; /* names its ledger */
+    GHashTable *vars;
+    bool ledger_live; /* the target's ledger knows things that are not settled here */
+    char *in_doubt;   /* "skip" or "rerun" for the operator's statements in doubt, or NULL */
+} JobRecord;
+
+JobRecord *store_job_record(Store *store, gint64 job, GError **error);
+void job_record_free(JobRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JobRecord, job_record_free)
+
+bool store_add_job(Store *store, const Profile *profile, gint64 *job, GError **error);
+bool store_delete_job(Store *store, gint64 job, GError **error);
+bool store_set_profile(Store *store, gint64 job, const Profile *profile, GError **error);
+bool store_set_limit(Store *store, gint64 job, ErrorLimit limit, GError **error);
+bool store_set_in_doubt(Store *store, gint64 job, const char *decision, GError **error);
+bool store_set_snapshot(Store *store, gint64 job, const char *snapshot, GError **error);
+bool store_set_ledger_live(Store *store, gint64 job, bool live, GError **error);
+
+/* failure is why it failed, or NULL. */
+bool store_set_state(Store *store, gint64 job, JobState state, const GError *failure,
+                     GError **error);
+
+/* While the holder of the lock has a phase, the job reads as running, whatever its state. */
+typedef struct {
+    const char *phase, *waiting;
+    double seconds; /* since the last call */
+    double rows_per_second, bytes_per_second;
+    bool moved; /* rows were sent since the last call */
+} Progress;
+bool store_set_progress(Store *store, gint64 job, const Progress *progress, GError **error);
+
+/* Ends the phase, and with it the rows in flight and any request. */
+bool store_set_idle(Store *store, gint64 job, GError **error);
+
+typedef enum { REQUEST_NONE, REQUEST_PAUSE, REQUEST_CANCEL } Request;
+bool store_request(Store *store, gint64 job, Request request, GError **error);
+bool store_requested(Store *store, gint64 job, Request *request, GError **error);
+
+/* table may be NULL. A line with a cause is a finding, and is recorded only once. */
+bool store_add_log(Store *store, gint64 job, Severity severity, const char *cause,
+                   const char *table, const char *text, GError **error);
+
+typedef struct {
+    gint64 id;
+    char *from, *to;
+    char *fingerprint;
+    bool owned;
+    gint64 estimated_rows, estimated_bytes;
+    TablePhase phase;
+    bool started; /* it has chunks */
+    gint64 rejected;
+
+    /* Fixed with the first chunk; NULL before. */
+    GPtrArray *layout; /* Column: those that are read, and that its rejects hold */
+    GPtrArray *split;  /* Column, of which only the name counts */
+} TableRecord;
+
+GPtrArray *store_table_records(Store *store, gint64 job, GError **error); /* as planned */
+
+bool store_add_table(Store *store, gint64 job, const PlannedTable *table, GError **error);
+/* With its chunks and rejects, but not its steps. */
+bool store_delete_table(Store *store, gint64 table, GError **error);
+bool store_set_layout(Store *store, gint64 table, const Reading *reading, GError **error);
+bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error);
+bool store_set_in_flight(Store *store, gint64 table, gint64 rows, GError **error);
+
+/* differences holds Difference. */
+bool store_set_verification(Store *store, gint64 table, const Verification *verification,
+                            const GPtrArray *differences, GError **error);
+void difference_free(Difference *difference);
+
+bool store_add_step(Store *store, gint64 job, const Step *step, GError **error);
+bool store_delete_step(Store *store, gint64 step, GError **error);
+/* Only a step that is skipped is settled at once. */
+bool store_set_step(Store *store, StepRecord *step, StepState state, GError **error);
+
+#endif

@@ -1,0 +1,148 @@
+/* rejects.c: rejected rows, kept as they were read. */
+#include "base/list.h"
+#include "schema/misfit.h"
+#include "store/chunks.h"
+#include "store/columns.h"
+#include "store/db.h"
+
+bool store_newest_reject(Store *store, gint64 *newest, GError **error)
+{
+    return db_number(&store->db, newest, error, "SELECT max(id) FROM rejects", "");
+}
+
+bool store_start_attempt(Store *store, gint64 chunk, GError **error)
+{
+    Db *db = &store->db;
+    gint64 any = 0;
+    if (!db_number(db, &any, error, "SELECT 1 FROM rejects WHERE chunk = ? LIMIT 1", "i", chunk))
+        return false;
+    if (!any)
+        return true;
+    if (!db_begin(db, DURABLE, error))
+        return false;
+    bool ok = db_run(db, error, "DELETE FROM rejects WHERE chunk = ?", "i", chunk) &&
+              db_run(db, error, "UPDATE chunks SET state = 'pending' WHERE id = ?", "i", chunk);
+    return db_end(db, ok, error);
+}
+
+bool store_add_rejects(Store *store, gint64 table, gint64 chunk, const Mapping *mapping,
+                       const Batch *batch, const GPtrArray *rejects, GError **error)
+{
+    Db *db = &store->db;
+    if (!db_begin(db, DURABLE, error))
+        return false;
+    bool ok = true;
+    FOR_EACH (const Reject, reject, rejects) {
+        g_autofree char *key = mapping_show_key(mapping, batch, reject->row);
+        g_autoptr(GBytes) row = batch_pack_row(batch, reject->row);
+        ok = ok && db_run(db, error,
+                          "INSERT INTO rejects (tbl, chunk, col, cause, need, reason, key, row)"
+                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                          "iittittb", table, chunk, reject->column ? reject->column->name : NULL,
+                          reject->cause, reject->need, reject->reason, key, row);
+    }
+    return db_end(db, ok, error);
+}
+
+bool store_show_rejects(Store *store, gint64 chunk, GError **error)
+{
+    return db_run(&store->db, error,
+                  "UPDATE chunks SET state = 'given up' WHERE id = ? AND kind <> 'retry'", "i",
+                  chunk);
+}
+
+/* Adds the row in that column to the batch. */
+static void unpack_row(Query *query, int column, Batch *batch)
+{
+    guint rows = batch->rows;
+    g_autoptr(GBytes) row = db_bytes(query, column);
+    if (!row || !batch_unpack(batch, row) || batch->rows != rows + 1)
+        query->status = SQLITE_CORRUPT;
+}
+
+bool store_read_retry(Store *store, gint64 table, gint64 chunk, gint64 *after, Batch *batch,
+                      gsize bytes, GError **error)
+{
+    batch_reset(batch, batch->columns);
+    Query query = db_query(&store->db,
+                           "SELECT id, row FROM rejects WHERE tbl = ? AND retry = ? AND id > ?"
+                           " ORDER BY id",
+                           "iii", table, chunk, *after);
+    while (batch_size(batch) < bytes && db_next(&query)) {
+        *after = db_int(&query, 0);
+        unpack_row(&query, 1, batch);
+    }
+    return db_finish(&query, error);
+}
+
+bool store_dismiss_rejects(Store *store, gint64 table, GError **error)
+{
+    Db *db = &store->db;
+    if (!db_begin(db, DURABLE, error))
+        return false;
+    bool ok = db_run(db, error, "DELETE FROM rejects WHERE tbl = ?", "i", table) &&
+              db_run(db, error,
+                     "UPDATE chunks SET written = written + rejected, rejected = 0"
+                     " WHERE tbl = ? AND rejected <> 0",
+                     "i", table);
+    return db_end(db, ok, error);
+}
+
+static void reject_group_free(RejectGroup *group)
+{
+    g_free(group->table);
+    g_free(group->column);
+    g_free(group->cause);
+    g_free(group->example);
+    g_free(group);
+}
+
+GPtrArray *store_reject_groups(Store *store, gint64 job, GError **error)
+{
+    GPtrArray *groups = list_new(reject_group_free);
+    Query q = db_query(&store->db,
+                       "SELECT count(*), t.target, col, cause, max(need), key FROM tables t"
+                       " JOIN open_rejects r ON r.tbl = t.id WHERE t.job = ?"
+                       " GROUP BY t.id, col, cause ORDER BY 1 DESC, 2, 3, 4",
+                       "i", job);
+    while (db_next(&q)) {
+        RejectGroup *group = g_new(RejectGroup, 1);
+        *group = (RejectGroup){db_int(&q, 0), db_text(&q, 1), db_text(&q, 2), NULL, db_text(&q, 5)};
+        g_autofree char *cause = misfit_text(db_peek(&q, 3), db_int(&q, 4));
+        group->cause = group->column
+                           ? g_strdup_printf("%s.%s %s", group->table, group->column, cause)
+                           : g_strdup_printf("%s: %s", group->table, cause);
+        g_ptr_array_add(groups, group);
+    }
+    return db_finish_list(&q, groups, error);
+}
+
+static bool visit_table(Db *db, Query *table, RejectVisit visit, void *data, bool *more,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) columns = columns_unpack_take(db_bytes(table, 2));
+    if (!columns)
+        return true;
+    g_autoptr(Batch) row = batch_new(columns->len);
+    Query q = db_query(db, "SELECT id, col, key, reason, row FROM open_rejects WHERE tbl = ?", "i",
+                       db_int(table, 0));
+    while (*more && db_next(&q)) {
+        batch_reset(row, columns->len);
+        unpack_row(&q, 4, row);
+        if (q.status == SQLITE_ROW)
+            *more = visit(&(RejectedRow){db_int(&q, 0), db_peek(table, 1), db_peek(&q, 1),
+                                         db_peek(&q, 2), db_peek(&q, 3), columns, row},
+                          data);
+    }
+    return db_finish(&q, error);
+}
+
+bool store_each_reject(Store *store, gint64 job, RejectVisit visit, void *data, GError **error)
+{
+    bool ok = true, more = true;
+    Query tables = db_query(
+        &store->db, "SELECT id, target, layout FROM tables WHERE job = ? ORDER BY id", "i", job);
+    while (ok && more && db_next(&tables))
+        ok = visit_table(&store->db, &tables, visit, data, &more, error);
+    return db_finish(&tables, ok ? error : NULL) && ok;
+}
