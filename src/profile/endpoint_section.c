@@ -118,6 +118,33 @@ Endpoint *section_endpoint(Fields *fields, Node *document, const char *side, con
     return endpoint;
 }
 
+Node *section_literal(const char *text)
+{
+    if (!text)
+        return NULL;
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "${", "$${", 0);
+    return node_new_text(escaped->str);
+}
+
+void section_write_endpoint(Node *map, const Endpoint *before, const Endpoint *endpoint)
+{
+    g_autofree char *url = endpoint_url(endpoint);
+    g_autofree char *url_before = before ? endpoint_url(before) : NULL;
+    if (g_strcmp0(url, url_before) != 0)
+        node_set_take(map, "url", section_literal(url));
+    if (!before || before->ssl_mode != endpoint->ssl_mode)
+        node_set_text(map, "ssl_mode",
+                      endpoint->ssl_mode == TLS_UNSET
+                          ? NULL
+                          : TLS_MODE_NAMES[endpoint->ssl_mode - TLS_DISABLED]);
+    for (gsize i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
+        const char *text = G_STRUCT_MEMBER(char *, endpoint, TEXTS[i].field);
+        if (!before || g_strcmp0(text, G_STRUCT_MEMBER(char *, before, TEXTS[i].field)) != 0)
+            node_set_take(map, TEXTS[i].key, section_literal(text));
+    }
+}
+
 static void anchor(Node *node, const char *folder)
 {
     if (!node || !node->text || strchr("/~$", node->text[0]))

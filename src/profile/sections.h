@@ -8,6 +8,12 @@
 /* side is "source" or "target". File names start from folder, or NULL for ".". */
 Endpoint *section_endpoint(Fields *fields, Node *document, const char *side, const char *folder);
 
+/* A node that reads back as exactly this text, whatever ${ it holds. NULL for NULL. */
+Node *section_literal(const char *text);
+
+/* Writes the settings, other than lists and the password, that differ from before (may be NULL). */
+void section_write_endpoint(Node *map, const Endpoint *before, const Endpoint *endpoint);
+
 /* Rewrites the relative file names of both endpoints so that they no longer depend on folder. */
 void section_anchor_files(Node *document, const char *folder);
 
