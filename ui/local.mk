@@ -1,0 +1,31 @@
+rowboat_SOURCES += \
+	ui/app.c ui/app.h \
+	ui/console.c ui/console.h \
+	ui/setup.c ui/setup.h \
+	ui/task.c ui/task.h \
+	ui/terminal.c ui/terminal.h \
+	ui/screens/columns.c \
+	ui/screens/connect.c \
+	ui/screens/databases.c \
+	ui/screens/dialog.c ui/screens/dialog.h \
+	ui/screens/home.c \
+	ui/screens/job_actions.c \
+	ui/screens/job_view.c ui/screens/job_view.h \
+	ui/screens/log.c \
+	ui/screens/options.c \
+	ui/screens/plan.c \
+	ui/screens/progress.c \
+	ui/screens/reader.c \
+	ui/screens/rejects.c \
+	ui/screens/screens.h \
+	ui/screens/tables.c \
+	ui/screens/verify.c \
+	ui/widgets/draw.c ui/widgets/draw.h \
+	ui/widgets/field.c ui/widgets/field.h \
+	ui/widgets/form.c ui/widgets/form.h \
+	ui/widgets/key.c ui/widgets/key.h \
+	ui/widgets/keymap.c ui/widgets/keymap.h \
+	ui/widgets/pager.c ui/widgets/pager.h \
+	ui/widgets/scroll.c ui/widgets/scroll.h \
+	ui/widgets/search.c ui/widgets/search.h \
+	ui/widgets/sheet.c ui/widgets/sheet.h

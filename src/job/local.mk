@@ -1,7 +1,17 @@
 librowboat_a_SOURCES += \
 	src/job/csv.c src/job/csv.h \
+	src/job/demo.c src/job/demo.h \
 	src/job/json.c src/job/json.h \
 	src/job/report.c src/job/report.h \
 	src/job/summary.c src/job/summary.h \
 	src/job/browse.h \
 	src/job/job.h
+
+# The demo's shop is built into the program, as an array of bytes.
+EXTRA_DIST += src/job/demo.sql
+nodist_librowboat_a_SOURCES = demo_sql.c
+MOSTLYCLEANFILES = demo_sql.c
+demo_sql.c: $(srcdir)/src/job/demo.sql
+	$(AM_V_GEN){ echo 'const unsigned char DEMO_SQL[] = {'; \
+		od -An -v -tu1 $(srcdir)/src/job/demo.sql | sed 's/[0-9][0-9]*/&,/g'; \
+		echo '0};'; } > $@.tmp && mv $@.tmp $@

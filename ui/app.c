@@ -1,0 +1,283 @@
+#include "ui/app.h"
+
+#include "base/list.h"
+#include "ui/screens/dialog.h"
+#include "ui/screens/screens.h"
+#include "ui/setup.h"
+#include "ui/task.h"
+
+#include <string.h>
+
+enum {
+    LEAST_WIDTH = 60,
+    LEAST_HEIGHT = 16,
+    REFRESH_EVERY = 250 * G_TIME_SPAN_MILLISECOND,
+    REFRESH_REST = 50, /* times what a refresh took, so that watching costs 2% of a core at most */
+    LONGEST_REST = 3 * G_TIME_SPAN_SECOND,
+};
+
+static void screen_free(Screen *screen)
+{
+    screen->ops->free(screen->self);
+    g_free(screen->title);
+    g_free(screen);
+}
+
+App *app_new(const ConsoleOptions *options, GError **error)
+{
+    g_autofree char *path =
+        options->state_path ? g_strdup(options->state_path) : store_default_path();
+    bool missing = !g_file_test(path, G_FILE_TEST_EXISTS);
+    Store *store = store_open(path, false, error);
+    if (!store)
+        return NULL;
+    App *app = g_new0(App, 1);
+    app->options = options;
+    app->screens = list_new(screen_free);
+    app->closed = list_new(screen_free);
+    app->store = store;
+    app->store_missing = missing;
+    app->passwords = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return app;
+}
+
+void app_free(App *app)
+{
+    if (!app)
+        return;
+    g_ptr_array_unref(app->screens);
+    g_ptr_array_unref(app->closed);
+    setup_free(app->setup);
+    store_free(app->store);
+    g_hash_table_unref(app->passwords);
+    g_free(app->notice);
+    g_free(app);
+}
+
+Store *app_store(App *app)
+{
+    if (app->store_missing && g_file_test(store_path(app->store), G_FILE_TEST_EXISTS)) {
+        /* One that cannot be opened yet is tried again at the next call. */
+        Store *store = store_open(store_path(app->store), false, NULL);
+        if (store) {
+            store_free(app->store);
+            app->store = store;
+            app->store_missing = false;
+        }
+    }
+    return app->store;
+}
+
+void app_open(App *app, const ScreenOps *ops, void *self, const char *title)
+{
+    Screen screen = {ops, self, g_strdup(title)};
+    g_ptr_array_add(app->screens, g_memdup2(&screen, sizeof screen));
+    app->refresh_at = 0;
+}
+
+static const Screen *screen_at(const App *app, guint index)
+{
+    return app->screens->pdata[index];
+}
+
+static const Screen *top_screen(const App *app)
+{
+    return screen_at(app, app->screens->len - 1);
+}
+
+/* The highest screen that fills the window. */
+static guint base_index(const App *app)
+{
+    guint index = app->screens->len - 1;
+    while (screen_at(app, index)->ops->floats)
+        index--;
+    return index;
+}
+
+void app_close(App *app, const void *self)
+{
+    for (guint i = 1; i < app->screens->len; i++)
+        if (screen_at(app, i)->self == self)
+            g_ptr_array_add(app->closed, g_ptr_array_steal_index(app->screens, i));
+    app->refresh_at = 0;
+}
+
+void app_go_home(App *app)
+{
+    while (app->screens->len > 1)
+        app_close(app, top_screen(app)->self);
+}
+
+void app_notice(App *app, Style style, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_free(app->notice);
+    app->notice = g_strdup_vprintf(format, args);
+    app->notice_style = style;
+    va_end(args);
+}
+
+static const char *without_scheme(const char *url, const char *otherwise)
+{
+    const char *end = url ? strstr(url, "://") : NULL;
+    return end ? end + strlen("://") : otherwise;
+}
+
+char *app_route(const char *source, const char *target)
+{
+    g_autofree char *route = g_strdup_printf("%s → %s", without_scheme(source, "(source)"),
+                                             without_scheme(target, "(target)"));
+    char *plain = g_uri_unescape_string(route, NULL);
+    return plain ? plain : g_steal_pointer(&route);
+}
+
+static Keys keys_of(App *app);
+
+static bool on_full_screen(const void *self)
+{
+    return !top_screen(self)->ops->floats;
+}
+
+static bool can_go_back(const void *self)
+{
+    return ((const App *)self)->screens->len > 1;
+}
+
+static void go_back(void *self)
+{
+    app_close(self, top_screen(self)->self);
+}
+
+static bool quit_anyway(App *app, const Form *form, void *data, GError **error)
+{
+    (void)form, (void)data, (void)error;
+    app->quitting = true;
+    return true;
+}
+
+static void quit(void *self)
+{
+    static const DialogOps ops = {"Quit", "quit", STYLE_WARNING, quit_anyway, NULL};
+    App *app = self;
+    if (setup_is_unsaved(app->setup))
+        dialog_open(
+            app, &ops, NULL,
+            "The migration that you set up is neither saved nor launched. Quit, and lose it?");
+    else
+        app->quitting = true;
+}
+
+static void help(void *self)
+{
+    Keys keys = keys_of(self);
+    help_open(self, top_screen(self)->ops->about, &keys);
+}
+
+static bool has_help(const void *self)
+{
+    return top_screen(self)->ops->about;
+}
+
+static const Action ACTIONS[] = {
+    {{PRESS_ESCAPE}, "back", "Go back, or stop waiting for a server", go_back, can_go_back},
+    {{'q'}, "quit", "Quit. Jobs that are running go on", quit, on_full_screen},
+    {{'?', PRESS_F1}, "help", "This help", help, has_help},
+    {{0}, NULL, NULL, NULL, NULL},
+};
+
+static const Keymap KEYS = {"Everywhere", ACTIONS, NULL, NULL};
+
+static Keys keys_of(App *app)
+{
+    Keys keys = {0};
+    top_screen(app)->ops->add_keys(top_screen(app)->self, &keys);
+    keys_add(&keys, &KEYS, app);
+    return keys;
+}
+
+void app_press(App *app, Press press)
+{
+    if (press == PRESS_OTHER)
+        return;
+    g_clear_pointer(&app->notice, g_free);
+    Keys keys = keys_of(app);
+    keys_press(&keys, press);
+}
+
+void app_refresh(App *app)
+{
+    g_ptr_array_set_size(app->closed, 0);
+    const Screen *screen = screen_at(app, base_index(app));
+    gint64 start = g_get_monotonic_time();
+    if (!screen->ops->refresh || start < app->refresh_at)
+        return;
+    screen->ops->refresh(screen->self);
+    gint64 rest = (g_get_monotonic_time() - start) * REFRESH_REST;
+    app->refresh_at = start + CLAMP(rest, REFRESH_EVERY, LONGEST_REST);
+}
+
+static void draw_path(const App *app, Rect line)
+{
+    draw_fill(line, STYLE_REVERSE, " ");
+    line = rect_inset(line, 1, 0);
+    draw_text(&line, STYLE_REVERSE | STYLE_BOLD, app->options->demo ? "rowboat demo" : "rowboat");
+    guint last = base_index(app), first = last;
+    /* The nearest steps matter most. */
+    int room = line.width - draw_width(" › … › ") - draw_width(screen_at(app, last)->title);
+    while (first > 0 &&
+           (room -= draw_width(" › ") + draw_width(screen_at(app, first - 1)->title)) >= 0)
+        first--;
+    if (first > 0)
+        draw_text(&line, STYLE_REVERSE, " › …");
+    for (guint i = first; i <= last; i++) {
+        draw_text(&line, STYLE_REVERSE, " › ");
+        draw_text(&line, STYLE_REVERSE | (i == last ? STYLE_BOLD : 0), screen_at(app, i)->title);
+    }
+}
+
+static void draw_route(const App *app, Rect *area)
+{
+    guint index = base_index(app);
+    while (!screen_at(app, index)->ops->route)
+        index--;
+    g_autofree char *route = screen_at(app, index)->ops->route(screen_at(app, index)->self);
+    draw_paragraph(area, STYLE_ACCENT, route, 2);
+}
+
+static void draw_frame(App *app, Rect area)
+{
+    draw_path(app, rect_top(&area, 1));
+    area = rect_inset(area, 1, 0);
+    draw_route(app, &area);
+    rect_top(&area, 1);
+    Keys keys = keys_of(app);
+    keys_draw_bar(&keys, &area);
+    Rect status = rect_bottom(&area, 1);
+    if (app->task)
+        task_draw(app->task, status);
+    else if (app->notice)
+        draw_text(&status, app->notice_style | STYLE_BOLD, app->notice);
+    else
+        draw_fill(status, STYLE_DIM, "─");
+    const Screen *base = screen_at(app, base_index(app));
+    base->ops->draw(base->self, area);
+    if (top_screen(app) != base) {
+        draw_caret((Rect){0});
+        top_screen(app)->ops->draw(top_screen(app)->self, area);
+    }
+}
+
+void app_draw(App *app)
+{
+    Rect area = draw_begin();
+    if (area.width >= LEAST_WIDTH && area.height >= LEAST_HEIGHT) {
+        draw_frame(app, area);
+    } else {
+        g_autofree char *text =
+            g_strdup_printf("The window is too small: rowboat needs %d columns and %d rows.",
+                            LEAST_WIDTH, LEAST_HEIGHT);
+        draw_paragraph(&area, STYLE_PLAIN, text, area.height);
+    }
+    draw_end();
+}

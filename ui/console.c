@@ -1,0 +1,85 @@
+#include "ui/console.h"
+
+#include "base/list.h"
+#include "ui/screens/screens.h"
+#include "ui/setup.h"
+#include "ui/task.h"
+#include "ui/terminal.h"
+
+#include <stdio.h>
+
+enum { IDLE_WAIT = 250, BUSY_WAIT = 20 }; /* milliseconds */
+
+/* Keys wait in `held` while a task runs, so that typing ahead works. Esc does not wait. */
+static void take_key(App *app, GQueue *held, Press press)
+{
+    if (app->task && press == PRESS_ESCAPE) {
+        g_queue_clear(held);
+        if (task_cancel(app))
+            app_notice(app, STYLE_WARNING, "Cancelled.");
+    } else if (press != PRESS_NONE) {
+        g_queue_push_tail(held, GINT_TO_POINTER(press));
+    }
+    /* What was typed ahead was not meant for a question, least of all one for a password. */
+    if (!task_poll(app))
+        g_queue_clear(held);
+    app_refresh(app);
+    while (!app->task && !app->quitting && !g_queue_is_empty(held)) {
+        app_press(app, GPOINTER_TO_INT(g_queue_pop_head(held)));
+        app_refresh(app);
+    }
+}
+
+static void run_loop(App *app)
+{
+    g_auto(GQueue) held = G_QUEUE_INIT;
+    Press press = PRESS_NONE;
+    app_refresh(app);
+    while (!app->quitting && !terminal_ended()) {
+        /* Keys that come in a burst are all dealt with before the screen is drawn again. */
+        int wait = 0;
+        if (press == PRESS_NONE) {
+            app_draw(app);
+            wait = app->task ? BUSY_WAIT : IDLE_WAIT;
+        }
+        press = terminal_read(wait);
+        take_key(app, &held, press);
+    }
+    task_finish_all(app);
+}
+
+static void name_running_jobs(App *app)
+{
+    g_autoptr(GPtrArray) jobs = store_jobs(app_store(app), NULL);
+    g_autofree char *quoted = g_shell_quote(store_path(app->store));
+    g_autofree char *state =
+        app->options->state_path ? g_strconcat(" --state ", quoted, NULL) : g_strdup("");
+    FOR_EACH (const JobStatus, job, jobs) {
+        if (job->state != JOB_RUNNING)
+            continue;
+        g_autofree char *line = g_strdup_printf("Job %" G_GINT64_FORMAT
+                                                " (%s) goes on running. To see it again: rowboat%s",
+                                                job->id, job->name, state);
+        g_autofree char *printable = text_printable(line, -1);
+        fprintf(stderr, "%s\n", printable);
+    }
+}
+
+bool console_run(const ConsoleOptions *options, GError **error)
+{
+    g_autoptr(Profile) profile = NULL;
+    if (options->profile_path &&
+        !(profile = profile_load(options->profile_path, options->vars, error)))
+        return false;
+    g_autoptr(App) app = app_new(options, error);
+    if (!app || !terminal_open(error))
+        return false;
+    home_open(app);
+    if (profile)
+        setup_start(app, profile);
+    run_loop(app);
+    terminal_close();
+    if (!options->demo)
+        name_running_jobs(app);
+    return true;
+}

@@ -1,0 +1,212 @@
+#include "ui/screens/dialog.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { WIDEST = 78, BORDERS = 4, MOST_PROBLEM_ROWS = 5 };
+
+struct Dialog {
+    App *app;
+    const DialogOps *ops;
+    void *data;
+    char *text, *problem;
+    Form *form;
+    Field *guard;
+    char *guard_word;
+    Action actions[5];
+    Keymap keymap;
+};
+
+typedef struct {
+    FileWriter write;
+    void *data;
+    char *path;
+} FileQuestion;
+
+Form *dialog_form(Dialog *dialog)
+{
+    return dialog->form;
+}
+
+void dialog_set_problem(Dialog *dialog, const char *problem)
+{
+    g_free(dialog->problem);
+    dialog->problem = g_strdup(problem);
+}
+
+void dialog_guard(Dialog *dialog, const char *database)
+{
+    dialog->guard = form_add(dialog->form, "Database name", NULL, NULL);
+    dialog->guard_word = g_strstrip(g_strdup(database));
+}
+
+static bool guard_passed(const Dialog *dialog, GError **error)
+{
+    g_autofree char *typed = dialog->guard ? field_value(dialog->guard) : NULL;
+    return g_strcmp0(typed, dialog->guard_word) == 0 ||
+           fail(error, ERROR_REFUSED, "Type %s to go on, or press Esc.", dialog->guard_word);
+}
+
+static void dismiss(void *self)
+{
+    app_close(((Dialog *)self)->app, self);
+}
+
+static void confirm(void *self)
+{
+    Dialog *dialog = self;
+    g_autoptr(GError) error = NULL;
+    if (guard_passed(dialog, &error) &&
+        dialog->ops->accept(dialog->app, dialog->form, dialog->data, &error))
+        dismiss(dialog);
+    else
+        dialog_set_problem(dialog, error->message);
+}
+
+static bool is_form(const void *self)
+{
+    return form_field(((const Dialog *)self)->form, 0);
+}
+
+static bool is_message(const void *self)
+{
+    return !((const Dialog *)self)->ops->accept;
+}
+
+static bool is_question(const void *self)
+{
+    return !is_form(self) && !is_message(self);
+}
+
+static void add_keys(void *self, Keys *keys)
+{
+    Dialog *dialog = self;
+    keys_add(keys, &dialog->keymap, dialog);
+    form_add_keys(dialog->form, keys);
+}
+
+static int rows_of(const char *text, int width)
+{
+    g_autoptr(GPtrArray) rows = text ? draw_wrap(text, width) : g_ptr_array_new();
+    return (int)rows->len;
+}
+
+static void draw(void *self, Rect area)
+{
+    Dialog *dialog = self;
+    area = rect_inset(area, MAX(area.width - WIDEST, 0) / 2, 0);
+    int width = area.width - BORDERS;
+    int text = rows_of(dialog->text, width), problem = rows_of(dialog->problem, width);
+    problem = problem ? MIN(problem, MOST_PROBLEM_ROWS) + 1 : 0;
+    int form = is_form(dialog) ? form_height(dialog->form, width) + 1 : 0;
+    int height = text + form + problem + 2;
+    rect_top(&area, (area.height - height) / 2);
+    Rect inside = draw_box(rect_top(&area, height), dialog->ops->style, dialog->ops->title);
+
+    Rect below = rect_bottom(&inside, problem);
+    draw_paragraph(&inside, STYLE_PLAIN, dialog->text, MAX(inside.height - form, 1));
+    rect_top(&inside, 1);
+    form_draw(dialog->form, inside);
+    rect_top(&below, 1);
+    if (dialog->problem)
+        draw_paragraph(&below, STYLE_BAD | STYLE_BOLD, dialog->problem, below.height);
+}
+
+static void dialog_free(void *self)
+{
+    Dialog *dialog = self;
+    if (dialog->ops->free)
+        dialog->ops->free(dialog->data);
+    form_free(dialog->form);
+    g_free(dialog->text);
+    g_free(dialog->problem);
+    g_free(dialog->guard_word);
+    g_free(dialog);
+}
+
+Dialog *dialog_open(App *app, const DialogOps *ops, void *data, const char *format, ...)
+{
+    static const ScreenOps screen = {.about = "A question. Esc leaves everything as it was.",
+                                     .floats = true,
+                                     .add_keys = add_keys,
+                                     .draw = draw,
+                                     .free = dialog_free};
+    Dialog *dialog = g_new0(Dialog, 1);
+    *dialog = (Dialog){
+        .app = app,
+        .ops = ops,
+        .data = data,
+        .form = form_new(),
+        .keymap = {ops->title, dialog->actions, NULL, NULL},
+        .actions =
+            {
+                {{PRESS_ENTER}, ops->verb, "Accept the fields", confirm, is_form},
+                {{'y', 'Y'}, ops->verb, "Yes", confirm, is_question},
+                {{'n', 'N', PRESS_ENTER}, "no", "No", dismiss, is_question},
+                {{PRESS_ENTER}, "close", "Close the message", dismiss, is_message},
+            },
+    };
+    va_list args;
+    va_start(args, format);
+    dialog->text = g_strdup_vprintf(format, args);
+    va_end(args);
+    app_open(app, &screen, dialog, ops->title);
+    return dialog;
+}
+
+void dialog_error(App *app, const GError *error)
+{
+    static const DialogOps ops = {"Error", NULL, STYLE_BAD, NULL, NULL};
+    dialog_open(app, &ops, NULL, "%s", error->message);
+}
+
+char *dialog_path(const Field *field)
+{
+    g_autofree char *name = field_value(field);
+    if (name && g_str_has_prefix(name, "~/"))
+        return g_build_filename(g_get_home_dir(), name + 1, NULL);
+    return name ? g_canonicalize_filename(name, NULL) : NULL;
+}
+
+static void file_question_free(void *data)
+{
+    FileQuestion *question = data;
+    g_free(question->data);
+    g_free(question->path);
+    g_free(question);
+}
+
+static bool write_file(App *app, const Form *form, void *data, GError **error)
+{
+    (void)form;
+    FileQuestion *question = data;
+    return question->write(app, question->path, question->data, error);
+}
+
+static bool name_file(App *app, const Form *form, void *data, GError **error)
+{
+    static const DialogOps ops = {"Replace", "replace", STYLE_WARNING, write_file,
+                                  file_question_free};
+    FileQuestion *question = data;
+    g_free(question->path);
+    question->path = dialog_path(form_field(form, 0));
+    if (!question->path || g_file_test(question->path, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_REFUSED, "Give the name of a file.");
+    if (!g_file_test(question->path, G_FILE_TEST_EXISTS))
+        return write_file(app, form, question, error);
+    FileQuestion *again = g_memdup2(question, sizeof *question);
+    *question = (FileQuestion){0};
+    dialog_open(app, &ops, again,
+                "%s exists. Replace it? All that it holds, comments too, is lost.", again->path);
+    return true;
+}
+
+void dialog_ask_file_take(App *app, const char *text, const char *name, FileWriter write,
+                          void *data)
+{
+    static const DialogOps ops = {"Save", "save", STYLE_ACCENT, name_file, file_question_free};
+    FileQuestion question = {write, data, NULL};
+    Dialog *dialog = dialog_open(app, &ops, g_memdup2(&question, sizeof question), "%s", text);
+    form_add(dialog->form, "File", name, NULL);
+}

@@ -1,0 +1,46 @@
+/*
+ * dialog.h: a box over the screen, with a text and any fields.
+ *
+ * Enter accepts one that has fields. One without is a question that only `y` accepts, or, when it
+ * has no accept function, a message.
+ */
+#ifndef ROWBOAT_DIALOG_H
+#define ROWBOAT_DIALOG_H
+
+#include "ui/app.h"
+#include "ui/widgets/form.h"
+
+typedef struct Dialog Dialog;
+
+typedef struct {
+    const char *title;
+    const char *verb; /* what accepting does, for the key bar */
+    Style style;
+    /* A failure keeps the dialog open, and is shown in it. */
+    bool (*accept)(App *app, const Form *form, void *data, GError **error);
+    void (*free)(void *data); /* optional */
+} DialogOps;
+
+Dialog *dialog_open(App *app, const DialogOps *ops, void *data, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void dialog_error(App *app, const GError *error);
+
+Form *dialog_form(Dialog *dialog);
+void dialog_set_problem(Dialog *dialog, const char *problem);
+
+/* Adds a field in which the database's name must be typed before the dialog can be accepted. */
+void dialog_guard(Dialog *dialog, const char *database);
+
+typedef bool (*FileWriter)(App *app, const char *path, void *data, GError **error);
+
+/*
+ * Asks for a file's name, and again before replacing one that exists, then calls write. data is
+ * freed with g_free.
+ */
+void dialog_ask_file_take(App *app, const char *text, const char *name, FileWriter write,
+                          void *data);
+
+/* The file that a field names, made absolute, with ~ for the home directory; or NULL. */
+char *dialog_path(const Field *field);
+
+#endif

@@ -1,0 +1,322 @@
+/* What the operator can do to a job, from the list of jobs and from its progress alike. */
+#include "base/error.h"
+#include "job/report.h"
+#include "job/summary.h"
+#include "ui/screens/dialog.h"
+#include "ui/screens/job_view.h"
+#include "ui/screens/screens.h"
+#include "ui/task.h"
+
+#include <string.h>
+
+enum { LIMIT, RELOAD, IN_DOUBT, REDO };
+
+typedef struct {
+    char *state_path;
+    gint64 job;
+    Goal goals;
+    bool amends, reloads, has_limit;
+    ErrorLimit limit;
+    GStrv redo;
+    InDoubt in_doubt;
+    GHashTable *vars; /* for a reload, or NULL */
+} Request;
+
+static Request *request_new(const App *app, gint64 job, Goal goals)
+{
+    Request *request = g_new0(Request, 1);
+    request->state_path = g_strdup(store_path(app->store));
+    request->job = job;
+    request->goals = goals;
+    request->vars = app->options->vars ? g_hash_table_ref(app->options->vars) : NULL;
+    return request;
+}
+
+static void request_free(void *data)
+{
+    Request *request = data;
+    g_free(request->state_path);
+    g_strfreev(request->redo);
+    g_clear_pointer(&request->vars, g_hash_table_unref);
+    g_free(request);
+}
+
+static bool run_job(Task *task, void *data, GError **error)
+{
+    const Request *request = data;
+    Amendment amendment = {request->has_limit ? &request->limit : NULL, request->redo,
+                           request->in_doubt};
+    g_autoptr(Store) store = store_open(request->state_path, false, error);
+    g_autoptr(Job) job = store ? job_open(store, request->job, error) : NULL;
+    return job && (!request->reloads || job_reload(job, request->vars, error)) &&
+           task_log_in(task, job_profile(job)->source, error) &&
+           task_log_in(task, job_profile(job)->target, error) && task_may_go_on(task, error) &&
+           (!request->amends || job_amend(job, &amendment, error)) && task_may_go_on(task, error) &&
+           job_detach(job, request->goals, error);
+}
+
+static void job_is_running(App *app, void *data)
+{
+    const Request *request = data;
+    if (request->goals & GOAL_COPY)
+        progress_open(app, request->job);
+}
+
+static const TaskOps RUN = {
+    .label = "Starting the job", .work = run_job, .done = job_is_running, .free = request_free};
+
+void job_view_run(const JobView *view, Goal goals)
+{
+    task_start(view->app, &RUN, request_new(view->app, view->id, goals));
+}
+
+static void resume(void *self)
+{
+    job_view_run(self, GOAL_COPY);
+}
+
+/* Dialogs hold the job's id: the list under them may change while they are open. */
+static gint64 *id_of(const JobView *view)
+{
+    return g_memdup2(&view->id, sizeof view->id);
+}
+
+static GStrv split_names(const Field *field)
+{
+    g_autofree char *text = field_value(field);
+    GStrv names = text ? g_strsplit(text, ",", -1) : NULL;
+    for (char **name = names; name && *name; name++)
+        g_strstrip(*name);
+    return names;
+}
+
+static bool start_request_take(App *app, const Form *form, void *data, GError **error)
+{
+    (void)form, (void)error;
+    task_start(app, &RUN, g_steal_pointer((Request **)data));
+    return true;
+}
+
+static void held_request_free(void *data)
+{
+    g_clear_pointer((Request **)data, request_free);
+    g_free(data);
+}
+
+static bool amend(App *app, const Form *form, void *data, GError **error)
+{
+    static const DialogOps ops = {"Copy again", "resume", STYLE_BAD, start_request_take,
+                                  held_request_free};
+    g_autofree char *limit_text = field_value(form_field(form, LIMIT));
+    ErrorLimit limit = {0};
+    g_autoptr(JobStatus) status = store_job(app_store(app), *(gint64 *)data, error);
+    if (!status || (limit_text && !error_limit_parse(limit_text, &limit, error)))
+        return false;
+    Request *request = request_new(app, status->id, GOAL_COPY);
+    request->amends = true;
+    request->has_limit = limit_text;
+    request->limit = limit;
+    request->reloads = field_choice(form_field(form, RELOAD));
+    request->in_doubt = (InDoubt)field_choice(form_field(form, IN_DOUBT));
+    request->redo = split_names(form_field(form, REDO));
+    if (!request->redo)
+        return start_request_take(app, form, &request, error);
+    g_autofree char *database = job_target_database(status);
+    Dialog *dialog = dialog_open(app, &ops, g_memdup2(&request, sizeof request),
+                                 "Copying %s again may empty or drop what the target has. To go "
+                                 "on, type the name of the target's database, %s.",
+                                 form_field(form, REDO)->text->str, database);
+    dialog_guard(dialog, database);
+    return true;
+}
+
+static void ask_amend(void *self)
+{
+    static const DialogOps ops = {"Resume with changes", "resume", STYLE_ACCENT, amend, g_free};
+    static const char *const in_doubt[] = {"stop", "skip", "rerun", NULL}; /* by InDoubt */
+    const JobView *view = self;
+    Form *form =
+        dialog_form(dialog_open(view->app, &ops, id_of(view), "Job %" G_GINT64_FORMAT ", %s.",
+                                view->id, view->status->name));
+    Field *limit =
+        form_add(form, "Error limit", NULL, "How many rejects to allow from now on: 100, or 2%.");
+    limit->placeholder = g_strdup(summary_limit(view->status->error_limit).text);
+    form_add_switch(form, "Reload profile", false,
+                    "Reads the profile's file again, and takes up what has changed in it.");
+    form_add_choice(form, "Statement in doubt", in_doubt, DOUBT_ASK,
+                    "For a before or after statement that may or may not have run.");
+    form_add(form, "Copy again", NULL,
+             "Tables to copy again from their start, with commas between.");
+}
+
+static void pause_job(void *self)
+{
+    const JobView *view = self;
+    g_autoptr(GError) error = NULL;
+    if (job_pause(app_store(view->app), view->id, &error))
+        app_notice(view->app, STYLE_PLAIN, "Asked job %" G_GINT64_FORMAT " to pause.", view->id);
+    else
+        dialog_error(view->app, error);
+}
+
+static bool cancel_stopped(Task *task, void *data, GError **error)
+{
+    const Request *request = data;
+    g_autoptr(Store) store = store_open(request->state_path, false, error);
+    g_autoptr(Job) job = store ? job_open(store, request->job, error) : NULL;
+    if (!job)
+        return false;
+    /* A job whose target is gone for good must still be able to end. */
+    g_autoptr(GError) cause = NULL;
+    if (!task_log_in(task, job_profile(job)->target, &cause) && error_is(cause, ERROR_DENIED))
+        return fail_take(error, &cause);
+    return task_may_go_on(task, error) && job_cancel(job, error);
+}
+
+static void job_is_cancelled(App *app, void *data)
+{
+    app_notice(app, STYLE_PLAIN, "Job %" G_GINT64_FORMAT " is cancelled.",
+               ((const Request *)data)->job);
+}
+
+static bool cancel(App *app, const Form *form, void *data, GError **error)
+{
+    static const TaskOps ops = {.label = "Cancelling the job",
+                                .work = cancel_stopped,
+                                .done = job_is_cancelled,
+                                .free = request_free};
+    (void)form;
+    g_autoptr(JobStatus) status = store_job(app_store(app), *(gint64 *)data, error);
+    if (!status)
+        return false;
+    if (status->state == JOB_RUNNING)
+        return job_request_cancel(app->store, status->id, error);
+    task_start(app, &ops, request_new(app, status->id, 0));
+    return true;
+}
+
+static void ask_cancel(void *self)
+{
+    static const DialogOps ops = {"Cancel the job", "cancel the job", STYLE_BAD, cancel, g_free};
+    const JobView *view = self;
+    dialog_open(
+        view->app, &ops, id_of(view),
+        "End job %" G_GINT64_FORMAT
+        ", %s, for good? The rows that were written stay on the target, and it cannot be resumed.",
+        view->id, view->status->name);
+}
+
+static bool forget(App *app, const Form *form, void *data, GError **error)
+{
+    (void)form;
+    if (!job_forget(app_store(app), *(gint64 *)data, error))
+        return false;
+    app_go_home(app);
+    return true;
+}
+
+static void ask_forget(void *self)
+{
+    static const DialogOps ops = {"Forget the job", "forget", STYLE_WARNING, forget, g_free};
+    const JobView *view = self;
+    dialog_open(view->app, &ops, id_of(view),
+                "Delete job %" G_GINT64_FORMAT
+                ", %s, with its log and its rejected rows? The servers are not touched.",
+                view->id, view->status->name);
+}
+
+static bool write_report(App *app, const char *path, void *data, GError **error)
+{
+    g_autofree char *report = report_markdown(app_store(app), *(gint64 *)data, error);
+    if (!report || !g_file_set_contents(path, report, -1, error))
+        return false;
+    app_notice(app, STYLE_GOOD, "Wrote %s", path);
+    return true;
+}
+
+static void ask_report(void *self)
+{
+    const JobView *view = self;
+    g_autofree char *name = g_strdup_printf("job-%" G_GINT64_FORMAT "-report.md", view->id);
+    dialog_ask_file_take(view->app, "Write the job's report, as Markdown for a change ticket.",
+                         name, write_report, id_of(view));
+}
+
+static void show_log(void *self)
+{
+    log_open(((JobView *)self)->app, ((JobView *)self)->id);
+}
+
+static void show_rejects(void *self)
+{
+    rejects_open(((JobView *)self)->app, ((JobView *)self)->id);
+}
+
+static void show_verify(void *self)
+{
+    verify_open(((JobView *)self)->app, ((JobView *)self)->id);
+}
+
+static bool exists(const void *self)
+{
+    return ((const JobView *)self)->status;
+}
+
+static bool is_in(const void *self, JobState state)
+{
+    return exists(self) && ((const JobView *)self)->status->state == state;
+}
+
+static bool is_running(const void *self)
+{
+    return is_in(self, JOB_RUNNING);
+}
+
+static bool is_done(const void *self)
+{
+    return is_in(self, JOB_DONE);
+}
+
+static bool is_finished(const void *self)
+{
+    return is_done(self) || is_in(self, JOB_CANCELLED);
+}
+
+static bool is_unfinished(const void *self)
+{
+    return exists(self) && !is_finished(self);
+}
+
+static bool can_resume(const void *self)
+{
+    return is_unfinished(self) && !is_running(self);
+}
+
+bool job_view_can_run(const void *view)
+{
+    return can_resume(view) || is_done(view);
+}
+
+static bool has_rejects(const void *self)
+{
+    return exists(self) && ((const JobView *)self)->status->rows.rejected > 0;
+}
+
+static const Action ACTIONS[] = {
+    {{'r'}, "resume", "Go on with a job that has stopped", resume, can_resume},
+    {{'p'}, "pause", "Pause it; it can be resumed at any time", pause_job, is_running},
+    {{'v'}, "verify", "Compare a finished job's target with its source", show_verify, is_done},
+    {{'x'}, "rejects", "The rows that the target refused, and why", show_rejects, has_rejects},
+    {{'R'},
+     "amend",
+     "Resume with another error limit, a reloaded profile, or tables copied again",
+     ask_amend,
+     job_view_can_run},
+    {{'c'}, "cancel", "End it for good, keeping the rows written", ask_cancel, is_unfinished},
+    {{'l'}, "log", "Its whole log", show_log, exists},
+    {{'w'}, "report", "Write its report to a file", ask_report, exists},
+    {{'f', PRESS_DELETE}, "forget", "Take a finished job off the list", ask_forget, is_finished},
+    {{0}, NULL, NULL, NULL, NULL},
+};
+
+const Keymap JOB_KEYS = {"The job", ACTIONS, NULL, NULL};

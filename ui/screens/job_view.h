@@ -1,0 +1,41 @@
+/* job_view.h: what the screens of a job share: its status as last read, and what can be done to it.
+ */
+#ifndef ROWBOAT_JOB_VIEW_H
+#define ROWBOAT_JOB_VIEW_H
+
+#include "job/job.h"
+#include "ui/app.h"
+
+typedef struct {
+    App *app;
+    gint64 id;
+    JobStatus *status; /* NULL when there is no such job, or no longer */
+} JobView;
+
+/* Reads the status again. A failure is shown as a notice. */
+bool job_view_refresh(JobView *view);
+void job_view_clear(JobView *view);
+
+/* Whether the store gave a result; else shows the error, and clears it. */
+bool job_view_got(const JobView *view, const void *result, GError **error);
+
+/* For ScreenOps.route, of a screen whose first member is its JobView. */
+char *job_view_route(const void *view);
+
+/* Draws why the job waits or has stopped, and takes those rows off *area. */
+void job_view_draw_trouble(const JobStatus *status, Rect *area);
+
+char *job_target_database(const JobStatus *status);
+Style job_state_style(const JobStatus *status);
+Style severity_style(Severity severity);
+Short log_label(const LogLine *line); /* "23:59:59 warning" */
+
+/* job_actions.c. The keymap's self is a JobView. */
+extern const Keymap JOB_KEYS;
+
+/* Whether the job has stopped, and may be run again for some goal. */
+bool job_view_can_run(const void *view);
+/* Logs in, and hands the job to an engine of its own. */
+void job_view_run(const JobView *view, Goal goals);
+
+#endif

@@ -1,0 +1,241 @@
+#include "ui/task.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "job/browse.h"
+#include "ui/screens/dialog.h"
+
+enum {
+    SPIN_EVERY = 120 * G_TIME_SPAN_MILLISECOND,
+    PARTING_WAIT = 2 * G_TIME_SPAN_SECOND,
+    PARTING_POLL = 10 * G_TIME_SPAN_MILLISECOND,
+};
+
+/* Counted by reference: the console, the worker and an interrupter each hold one. */
+struct Task {
+    const TaskOps *ops;
+    void *data;
+    gint64 started;
+    gint ended, cancelled; /* atomic */
+
+    GMutex lock;
+    GPtrArray *servers; /* under the lock */
+
+    /* The worker's until `ended` is set. */
+    GHashTable *passwords;
+    GError *error;
+    Endpoint *denied; /* as it was before it was resolved */
+};
+
+static gint interrupters; /* atomic */
+
+static void task_clear(void *self)
+{
+    Task *task = self;
+    task->ops->free(task->data);
+    g_ptr_array_unref(task->servers);
+    g_mutex_clear(&task->lock);
+    g_hash_table_unref(task->passwords);
+    g_clear_error(&task->error);
+    endpoint_free(task->denied);
+}
+
+static void task_unref(void *task)
+{
+    g_atomic_rc_box_release_full(task, task_clear);
+}
+
+static void spawn(GThreadFunc function, Task *task)
+{
+    g_thread_unref(g_thread_new("task", function, g_atomic_rc_box_acquire(task)));
+}
+
+static char *account_of(const Endpoint *endpoint)
+{
+    const char *parts[] = {endpoint->user, endpoint->host,        endpoint->socket,
+                           endpoint->ssh,  endpoint->option_file, endpoint->option_group};
+    GString *account = g_string_new(NULL);
+    g_string_printf(account, "%u", endpoint->port);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_string_append_printf(account, "\n%s", parts[i] ? parts[i] : "");
+    return g_string_free(account, FALSE);
+}
+
+void task_remember_password(App *app, const Endpoint *endpoint, const char *password)
+{
+    g_hash_table_replace(app->passwords, account_of(endpoint), g_strdup(password));
+}
+
+bool task_log_in(Task *task, Endpoint *endpoint, GError **error)
+{
+    g_autoptr(Endpoint) given = endpoint_copy(endpoint);
+    g_autofree char *account = account_of(given);
+    const char *password = g_hash_table_lookup(task->passwords, account);
+    if (password) {
+        g_free(endpoint->password);
+        endpoint->password = g_strdup(password);
+    }
+    g_autoptr(GError) cause = NULL;
+    if (browse_log_in(endpoint, NULL, &cause))
+        return true;
+    if (error_is(cause, ERROR_DENIED)) {
+        endpoint_free(task->denied);
+        task->denied = g_steal_pointer(&given);
+    }
+    return fail_take(error, &cause);
+}
+
+bool task_may_go_on(Task *task, GError **error)
+{
+    return !g_atomic_int_get(&task->cancelled) || fail(error, ERROR_STOPPED, "cancelled");
+}
+
+Server *task_server(Task *task, const Endpoint *endpoint, GError **error)
+{
+    Server *server = task_may_go_on(task, error) ? server_new(endpoint, error) : NULL;
+    if (server) {
+        g_mutex_lock(&task->lock);
+        g_ptr_array_add(task->servers, server);
+        g_mutex_unlock(&task->lock);
+    }
+    return server;
+}
+
+static void *work(void *self)
+{
+    Task *task = self;
+    task->ops->work(task, task->data, &task->error);
+    g_mutex_lock(&task->lock);
+    g_ptr_array_set_size(task->servers, 0);
+    g_mutex_unlock(&task->lock);
+    g_atomic_int_set(&task->ended, true);
+    task_unref(task);
+    return NULL;
+}
+
+static void copy_password(void *account, void *password, void *to)
+{
+    g_hash_table_replace(to, g_strdup(account), g_strdup(password));
+}
+
+static void run_take(App *app, Task *task)
+{
+    g_hash_table_foreach(app->passwords, copy_password, task->passwords);
+    g_clear_error(&task->error);
+    g_clear_pointer(&task->denied, endpoint_free);
+    g_atomic_int_set(&task->ended, false);
+    task->started = g_get_monotonic_time();
+    g_assert(!app->task);
+    app->task = task;
+    spawn(work, task);
+}
+
+void task_start(App *app, const TaskOps *ops, void *data)
+{
+    Task *task = g_atomic_rc_box_new0(Task);
+    task->ops = ops;
+    task->data = data;
+    g_mutex_init(&task->lock);
+    task->servers = list_new(server_free);
+    task->passwords = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    run_take(app, task);
+}
+
+static bool try_password(App *app, const Form *form, void *data, GError **error)
+{
+    (void)error;
+    Task *task = data;
+    task_remember_password(app, task->denied, form_field(form, 0)->text->str);
+    run_take(app, g_atomic_rc_box_acquire(task));
+    return true;
+}
+
+static void ask_password(App *app, Task *task, bool had_one)
+{
+    static const DialogOps ops = {"Password", "log in", STYLE_ACCENT, try_password, task_unref};
+    g_autofree char *url = endpoint_url(task->denied);
+    Dialog *dialog = dialog_open(app, &ops, g_atomic_rc_box_acquire(task),
+                                 "The %s, %s, needs a password. It is kept in memory only.",
+                                 task->denied->side, url);
+    form_add(dialog_form(dialog), "Password", NULL, NULL)->secret = true;
+    if (had_one)
+        dialog_set_problem(dialog, task->error->message);
+}
+
+static void report_failure(App *app, Task *task)
+{
+    if (task->denied && error_is(task->error, ERROR_DENIED)) {
+        g_autofree char *account = account_of(task->denied);
+        bool had_one = g_hash_table_remove(app->passwords, account) || task->denied->password;
+        if (!task->ops->never_asks) {
+            ask_password(app, task, had_one);
+            return;
+        }
+    }
+    if (task->ops->failed)
+        task->ops->failed(app, task->data, task->error);
+    else
+        dialog_error(app, task->error);
+}
+
+bool task_poll(App *app)
+{
+    if (!app->task || !g_atomic_int_get(&app->task->ended))
+        return true;
+    Task *task = g_steal_pointer(&app->task);
+    bool succeeded = !task->error;
+    if (succeeded)
+        task->ops->done(app, task->data);
+    else
+        report_failure(app, task);
+    task_unref(task);
+    app->refresh_at = 0;
+    return succeeded;
+}
+
+/* Telling a server to stop takes a connection, which may be as slow as the call itself. */
+static void *interrupt(void *self)
+{
+    Task *task = self;
+    g_mutex_lock(&task->lock);
+    FOR_EACH (Server, server, task->servers)
+        server_interrupt(server);
+    g_mutex_unlock(&task->lock);
+    task_unref(task);
+    g_atomic_int_add(&interrupters, -1);
+    return NULL;
+}
+
+bool task_cancel(App *app)
+{
+    if (app->task->ops->firm)
+        return false;
+    g_atomic_int_set(&app->task->cancelled, true);
+    g_atomic_int_add(&interrupters, 1);
+    spawn(interrupt, app->task);
+    g_clear_pointer(&app->task, task_unref);
+    return true;
+}
+
+void task_finish_all(App *app)
+{
+    while (app->task && !task_cancel(app)) {
+        g_usleep(PARTING_POLL);
+        task_poll(app);
+    }
+    gint64 deadline = g_get_monotonic_time() + PARTING_WAIT;
+    while (g_atomic_int_get(&interrupters) > 0 && g_get_monotonic_time() < deadline)
+        g_usleep(PARTING_POLL);
+}
+
+void task_draw(const Task *task, Rect line)
+{
+    static const char *const frames[] = {"◐", "◓", "◑", "◒"};
+    gint64 elapsed = g_get_monotonic_time() - task->started;
+    draw_format(&line, STYLE_ACCENT | STYLE_BOLD, "%s %s…",
+                frames[(gsize)(elapsed / SPIN_EVERY) % G_N_ELEMENTS(frames)], task->ops->label);
+    if (elapsed >= G_TIME_SPAN_SECOND)
+        draw_format(&line, STYLE_PLAIN, " %" G_GINT64_FORMAT "s", elapsed / G_TIME_SPAN_SECOND);
+    if (!task->ops->firm)
+        draw_right(&line, STYLE_PLAIN, "Esc cancels");
+}

@@ -1,0 +1,17 @@
+/* terminal.h: taking the terminal over, reading keys from it, and giving it back as it was. */
+#ifndef ROWBOAT_TERMINAL_H
+#define ROWBOAT_TERMINAL_H
+
+#include "ui/widgets/key.h"
+
+/* A failure leaves the terminal untouched. */
+bool terminal_open(GError **error);
+void terminal_close(void);
+
+/* The next key, or PRESS_NONE when none comes in time. Ctrl-Z and Ctrl-L are dealt with here. */
+Press terminal_read(int milliseconds);
+
+/* Whether Ctrl-C, a signal or the loss of the terminal has ended the session. */
+bool terminal_ended(void);
+
+#endif

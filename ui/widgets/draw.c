@@ -1,0 +1,290 @@
+#include "ui/widgets/draw.h"
+
+#include "base/list.h"
+#include "base/text.h"
+
+#include <curses.h>
+#include <string.h>
+#include <wchar.h>
+
+/* What stands in for the console's own signs where the locale lacks them. */
+static const struct {
+    const char *signs, *ascii;
+} STAND_INS[] = {
+    {"→", "->"},   {"←", "<-"},   {"›", ">"},  {"‹", "<"}, {"…", "..."}, {"─·░", "-"},
+    {"┌┐└┘", "+"}, {"│◐", "|"},   {"█", "#"},  {"•", "*"}, {"↑", "Up"},  {"↓", "Down"},
+    {"▁▂", "_"},   {"▃▄▅◑", "-"}, {"▆▇", "^"}, {"◓", "/"}, {"◒", "\\"},
+};
+
+static Rect caret;
+
+Rect rect_top(Rect *area, int height)
+{
+    Rect strip = *area;
+    strip.height = CLAMP(height, 0, area->height);
+    area->y += strip.height;
+    area->height -= strip.height;
+    return strip;
+}
+
+Rect rect_bottom(Rect *area, int height)
+{
+    Rect strip = *area;
+    *area = rect_top(&strip, strip.height - height);
+    return strip;
+}
+
+Rect rect_left(Rect *area, int width)
+{
+    Rect strip = *area;
+    strip.width = CLAMP(width, 0, area->width);
+    area->x += strip.width;
+    area->width -= strip.width;
+    return strip;
+}
+
+Rect rect_right(Rect *area, int width)
+{
+    Rect strip = *area;
+    *area = rect_left(&strip, strip.width - width);
+    return strip;
+}
+
+Rect rect_inset(Rect area, int columns, int rows)
+{
+    rect_left(&area, columns);
+    rect_right(&area, columns);
+    rect_top(&area, rows);
+    rect_bottom(&area, rows);
+    return area;
+}
+
+void draw_init(void)
+{
+    const char *no_color = g_getenv("NO_COLOR");
+    if ((no_color && *no_color) || !has_colors() || start_color() == ERR)
+        return;
+    short background = use_default_colors() == OK ? -1 : COLOR_BLACK;
+    init_pair(STYLE_ACCENT, COLOR_CYAN, background);
+    init_pair(STYLE_GOOD, COLOR_GREEN, background);
+    init_pair(STYLE_WARNING, COLOR_YELLOW, background);
+    init_pair(STYLE_BAD, COLOR_RED, background);
+}
+
+Rect draw_begin(void)
+{
+    erase();
+    caret = (Rect){0};
+    return (Rect){0, 0, COLS, LINES};
+}
+
+void draw_end(void)
+{
+    move(caret.y, caret.x);
+    refresh();
+    curs_set(caret.width > 0 && caret.height > 0);
+}
+
+void draw_caret(Rect line)
+{
+    caret = line;
+}
+
+static void use_style(Style style)
+{
+    attr_t attributes = (style & STYLE_BOLD ? A_BOLD : 0) | (style & STYLE_DIM ? A_DIM : 0) |
+                        (style & STYLE_REVERSE ? A_REVERSE : 0) |
+                        (style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
+    attr_set(attributes, COLOR_PAIRS > 0 ? (short)(style & STYLE_COLOUR_MASK) : 0, NULL);
+}
+
+/* The C library's measure, not Unicode's, since it is the one by which curses moves. */
+static int char_width(const char *at)
+{
+    return wcwidth((wchar_t)g_utf8_get_char(at));
+}
+
+static void append_stand_in(GString *out, gunichar c)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(STAND_INS); i++) {
+        if (g_utf8_strchr(STAND_INS[i].signs, -1, c)) {
+            g_string_append(out, STAND_INS[i].ascii);
+            return;
+        }
+    }
+    g_string_append_printf(out, c > 0xffff ? "\\U%08x" : "\\u%04x", c);
+}
+
+/* UTF-8 in which the terminal can show every character. Doing it twice changes nothing. */
+static char *showable(const char *text)
+{
+    g_autofree char *printable = text_printable(text, -1);
+    GString *out = g_string_new(NULL);
+    for (const char *at = printable; *at; at = g_utf8_next_char(at)) {
+        if (char_width(at) < 0)
+            append_stand_in(out, g_utf8_get_char(at));
+        else
+            g_string_append_len(out, at, g_utf8_next_char(at) - at);
+    }
+    return g_string_free(out, FALSE);
+}
+
+/* The end of the longest start of showable text that fits in `most` cells; *used is its width. */
+static const char *fit(const char *text, int most, int *used)
+{
+    for (*used = 0; *text && char_width(text) <= most - *used; text = g_utf8_next_char(text))
+        *used += char_width(text);
+    return text;
+}
+
+int draw_width(const char *text)
+{
+    g_autofree char *shown = showable(text);
+    int width;
+    fit(shown, G_MAXINT, &width);
+    return width;
+}
+
+static void put(Rect *line, const char *shown, int most)
+{
+    int used;
+    const char *end = fit(shown, most, &used);
+    g_autofree gunichar *wide = g_utf8_to_ucs4_fast(shown, end - shown, NULL);
+    G_STATIC_ASSERT(sizeof(gunichar) == sizeof(wchar_t));
+    if (used > 0)
+        mvaddwstr(line->y, line->x, (const wchar_t *)wide);
+    rect_left(line, used);
+}
+
+void draw_text(Rect *line, Style style, const char *text)
+{
+    if (line->height < 1)
+        return;
+    use_style(style);
+    g_autofree char *shown = showable(text);
+    int used;
+    if (!*fit(shown, line->width, &used)) {
+        put(line, shown, line->width);
+        return;
+    }
+    g_autofree char *ellipsis = showable("…");
+    put(line, shown, line->width - draw_width(ellipsis));
+    put(line, ellipsis, line->width);
+}
+
+void draw_format(Rect *line, Style style, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    draw_text(line, style, text);
+}
+
+void draw_right(Rect *line, Style style, const char *text)
+{
+    Rect end = rect_right(line, draw_width(text));
+    draw_text(&end, style, text);
+}
+
+static void wrap_line(GPtrArray *rows, const char *rest, int width)
+{
+    do {
+        int used;
+        const char *end = fit(rest, width, &used);
+        if (*end && *end != ' ') {
+            const char *space = g_strrstr_len(rest, end - rest, " ");
+            if (space && space > rest + strspn(rest, " "))
+                end = space;
+        }
+        if (*end && end == rest)
+            end = g_utf8_next_char(end);
+        g_ptr_array_add(rows, g_strndup(rest, (gsize)(end - rest)));
+        rest = end + (*end == ' ');
+    } while (*rest);
+}
+
+GPtrArray *draw_wrap(const char *text, int width)
+{
+    GPtrArray *rows = list_new(g_free);
+    g_auto(GStrv) lines = g_strsplit(*text ? text : " ", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *shown = showable(*line);
+        wrap_line(rows, shown, width);
+    }
+    return rows;
+}
+
+void draw_paragraph(Rect *area, Style style, const char *text, int most)
+{
+    g_autoptr(GPtrArray) rows = draw_wrap(text, area->width);
+    guint count = MIN(rows->len, (guint)MIN(most, area->height));
+    for (guint i = 0; i < count; i++) {
+        Rect line = rect_top(area, 1);
+        bool cut = i + 1 == count && count < rows->len;
+        draw_format(&line, style, "%s%s", (const char *)rows->pdata[i], cut ? " …" : "");
+    }
+}
+
+void draw_fill(Rect area, Style style, const char *glyph)
+{
+    g_autofree char *shown = showable(glyph);
+    g_autoptr(GString) row = g_string_new(NULL);
+    for (int i = 0; i < area.width; i++)
+        g_string_append(row, shown);
+    use_style(style);
+    while (area.height > 0) {
+        Rect line = rect_top(&area, 1);
+        put(&line, row->str, line.width);
+    }
+}
+
+void draw_rule(Rect line, const char *title)
+{
+    draw_fill(line, STYLE_DIM, "─");
+    rect_left(&line, 2);
+    draw_format(&line, STYLE_DIM, " %s ", title);
+}
+
+Rect draw_box(Rect area, Style style, const char *title)
+{
+    draw_fill(area, style, "│");
+    Rect top = rect_top(&area, 1), bottom = rect_bottom(&area, 1);
+    draw_text(&top, style, "┌─");
+    draw_right(&top, style, "┐");
+    draw_format(&top, style | STYLE_BOLD, " %s ", title);
+    draw_fill(top, style, "─");
+    draw_text(&bottom, style, "└");
+    draw_right(&bottom, style, "┘");
+    draw_fill(bottom, style, "─");
+    draw_fill(rect_inset(area, 1, 0), STYLE_PLAIN, " ");
+    return rect_inset(area, 2, 0);
+}
+
+void draw_bar(Rect line, Style style, double fraction)
+{
+    draw_fill(rect_left(&line, (int)(CLAMP(fraction, 0, 1) * line.width)), style, "█");
+    draw_fill(line, STYLE_DIM, "░");
+}
+
+void draw_sparkline(Rect line, Style style, const double *values, int count)
+{
+    static const char *const levels[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇"};
+    const int highest = G_N_ELEMENTS(levels) - 1;
+    int first = MAX(count - line.width, 0);
+    double greatest = 1;
+    for (int i = first; i < count; i++)
+        greatest = MAX(greatest, values[i]);
+    for (int i = first; i < count; i++)
+        draw_text(&line, style, levels[(int)(MAX(values[i], 0) / greatest * highest)]);
+}
+
+void draw_scroll_bar(Rect edge, int first, int shown, int count)
+{
+    if (shown >= count)
+        return;
+    draw_fill(edge, STYLE_DIM, "│");
+    int thumb = MAX(edge.height * shown / count, 1);
+    rect_top(&edge, (int)((gint64)(edge.height - thumb) * first / (count - shown)));
+    draw_fill(rect_top(&edge, thumb), STYLE_DIM, "█");
+}

@@ -1,0 +1,169 @@
+#include "ui/widgets/form.h"
+
+#include "base/list.h"
+
+enum { GAP = 2, WIDEST_FIELD = 72 };
+
+typedef struct {
+    const char *label, *advice;
+    Field field;
+} Entry;
+
+struct Form {
+    GPtrArray *entries;
+    int focus;
+};
+
+static void entry_free(Entry *entry)
+{
+    field_clear(&entry->field);
+    g_free(entry);
+}
+
+Form *form_new(void)
+{
+    Form *form = g_new0(Form, 1);
+    form->entries = list_new(entry_free);
+    return form;
+}
+
+void form_free(Form *form)
+{
+    if (!form)
+        return;
+    g_ptr_array_unref(form->entries);
+    g_free(form);
+}
+
+Field *form_add(Form *form, const char *label, const char *value, const char *advice)
+{
+    Entry *entry = g_new0(Entry, 1);
+    entry->label = label;
+    entry->advice = advice;
+    field_init(&entry->field);
+    field_set(&entry->field, value);
+    g_ptr_array_add(form->entries, entry);
+    return &entry->field;
+}
+
+Field *form_add_choice(Form *form, const char *label, const char *const *choices, int chosen,
+                       const char *advice)
+{
+    Field *field = form_add(form, label, choices[chosen], advice);
+    field->choices = choices;
+    return field;
+}
+
+Field *form_add_switch(Form *form, const char *label, bool on, const char *advice)
+{
+    static const char *const no_yes[] = {"no", "yes", NULL};
+    return form_add_choice(form, label, no_yes, on, advice);
+}
+
+Field *form_field(const Form *form, int index)
+{
+    Entry *entry = list_at(form->entries, (guint)index);
+    return entry ? &entry->field : NULL;
+}
+
+void form_focus(Form *form, int index)
+{
+    int count = (int)form->entries->len;
+    form->focus = (index + count) % count;
+}
+
+/* Room for the longest advice, so that nothing moves with the focus. */
+static int advice_height(const Form *form, int width)
+{
+    int height = 0;
+    FOR_EACH (const Entry, entry, form->entries) {
+        if (!entry->advice)
+            continue;
+        g_autoptr(GPtrArray) rows = draw_wrap(entry->advice, width);
+        height = MAX(height, (int)rows->len + 1);
+    }
+    return height;
+}
+
+int form_height(const Form *form, int width)
+{
+    return (int)form->entries->len + advice_height(form, width);
+}
+
+static int label_width(const Form *form)
+{
+    int widest = 0;
+    FOR_EACH (const Entry, entry, form->entries) {
+        int width = draw_width(entry->label);
+        widest = MAX(widest, width);
+    }
+    return widest + GAP;
+}
+
+void form_draw(Form *form, Rect area)
+{
+    int count = (int)form->entries->len, labels = label_width(form);
+    int room = MAX(area.height - advice_height(form, area.width), 1);
+    int first = MAX(form->focus - room + 1, 0);
+    for (int i = first; i < MIN(count, first + room); i++) {
+        const Entry *entry = form->entries->pdata[i];
+        Rect line = rect_top(&area, 1), label = rect_left(&line, labels);
+        draw_text(&label, i == form->focus ? STYLE_ACCENT | STYLE_BOLD : STYLE_PLAIN, entry->label);
+        field_draw(&entry->field, rect_left(&line, WIDEST_FIELD), i == form->focus);
+    }
+    const Entry *focused = list_at(form->entries, (guint)form->focus);
+    rect_top(&area, 1);
+    if (focused && focused->advice)
+        draw_paragraph(&area, STYLE_DIM, focused->advice, area.height);
+}
+
+static Field *focused_field(void *self)
+{
+    return form_field(self, ((Form *)self)->focus);
+}
+
+static bool has_several(const void *self)
+{
+    return ((const Form *)self)->entries->len > 1;
+}
+
+static void next(void *self)
+{
+    form_focus(self, ((Form *)self)->focus + 1);
+}
+
+static void previous(void *self)
+{
+    form_focus(self, ((Form *)self)->focus - 1);
+}
+
+static bool on_choice(const void *self)
+{
+    const Field *field = form_field(self, ((const Form *)self)->focus);
+    return field && field->choices;
+}
+
+static void next_choice(void *self)
+{
+    field_step(focused_field(self), 1);
+}
+
+static void previous_choice(void *self)
+{
+    field_step(focused_field(self), -1);
+}
+
+static const Action ACTIONS[] = {
+    {{PRESS_TAB, PRESS_DOWN}, "next field", "The next field", next, has_several},
+    {{PRESS_BACK_TAB, PRESS_UP}, NULL, "The previous field", previous, has_several},
+    {{' ', PRESS_RIGHT}, "change", "The next choice", next_choice, on_choice},
+    {{PRESS_LEFT}, NULL, "The previous choice", previous_choice, on_choice},
+    {{0}, NULL, NULL, NULL, NULL},
+};
+
+static const Keymap KEYS = {"Fields", ACTIONS, focused_field, NULL};
+
+void form_add_keys(Form *form, Keys *keys)
+{
+    keys_add(keys, &KEYS, form);
+}

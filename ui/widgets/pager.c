@@ -1,0 +1,222 @@
+#include "ui/widgets/pager.h"
+
+#include "base/list.h"
+#include "ui/widgets/scroll.h"
+#include "ui/widgets/search.h"
+
+typedef struct {
+    char *label, *text;
+    int margin;
+    Style label_style, style;
+} Line;
+
+/* A row of the screen: a line, and one of the rows that it wraps to. */
+typedef struct {
+    int line, row;
+} Place;
+
+struct Pager {
+    GPtrArray *lines;
+    Place top;
+    int width;
+    bool follows, at_end;
+    int match; /* the line that the search is on, or -1 */
+    Search search;
+    Scroll scroll;
+};
+
+static void line_free(Line *line)
+{
+    g_free(line->label);
+    g_free(line->text);
+    g_free(line);
+}
+
+static void add_lines(Pager *pager, Line first, const char *label, const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(*text ? text : " ", "\n", -1);
+    for (char **part = parts; *part; part++) {
+        Line *line = g_memdup2(&first, sizeof first);
+        line->label = g_strdup(part == parts ? label : "");
+        line->text = g_strdup(*part);
+        g_ptr_array_add(pager->lines, line);
+    }
+}
+
+void pager_add(Pager *pager, Style style, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    add_lines(pager, (Line){.style = style}, "", text);
+}
+
+void pager_add_labelled(Pager *pager, int margin, Style style, const char *label, const char *text)
+{
+    add_lines(pager, (Line){.margin = margin, .label_style = style}, label, text);
+}
+
+void pager_add_heading(Pager *pager, Style style, const char *title)
+{
+    if (pager->lines->len > 0)
+        pager_add(pager, STYLE_PLAIN, " ");
+    pager_add(pager, style | STYLE_BOLD, "%s", title);
+}
+
+void pager_follow(Pager *pager)
+{
+    pager->follows = pager->at_end = true;
+}
+
+static int margin_of(const Pager *pager, const Line *line)
+{
+    return MIN(line->margin, pager->width / 2);
+}
+
+static GPtrArray *wrap(const Pager *pager, int index)
+{
+    const Line *line = pager->lines->pdata[index];
+    return draw_wrap(line->text, pager->width - margin_of(pager, line));
+}
+
+static int rows_of(const Pager *pager, int index)
+{
+    g_autoptr(GPtrArray) rows = wrap(pager, index);
+    return (int)rows->len;
+}
+
+static Place moved(const Pager *pager, Place place, int rows)
+{
+    place.row += rows;
+    while (place.row < 0 && place.line > 0)
+        place.row += rows_of(pager, --place.line);
+    for (int height;
+         place.line < (int)pager->lines->len && place.row >= (height = rows_of(pager, place.line));
+         place.line++)
+        place.row -= height;
+    place.row = MAX(place.row, 0);
+    return place;
+}
+
+/* Keeps the last page full. */
+static void settle(Pager *pager, bool to_end)
+{
+    Place end = moved(pager, (Place){(int)pager->lines->len, 0}, -pager->scroll.page);
+    Place top = pager->top;
+    pager->at_end = to_end || top.line > end.line || (top.line == end.line && top.row >= end.row);
+    if (pager->at_end)
+        pager->top = end;
+}
+
+static void scrolled(void *owner, int rows)
+{
+    Pager *pager = owner;
+    pager->top = ABS(rows) == SCROLL_ALL ? (Place){0, 0} : moved(pager, pager->top, rows);
+    settle(pager, rows == SCROLL_ALL);
+}
+
+static bool matches(const Pager *pager, const Line *line)
+{
+    return pager->search.pattern && (search_matches(&pager->search, line->text) ||
+                                     search_matches(&pager->search, line->label));
+}
+
+static void find(Pager *pager, int from, int step)
+{
+    int count = (int)pager->lines->len;
+    pager->match = -1;
+    for (int i = 0; i < count && pager->search.pattern; i++) {
+        int index = (from + i * step + count) % count;
+        if (matches(pager, pager->lines->pdata[index])) {
+            pager->match = index;
+            pager->top = (Place){index, 0};
+            settle(pager, false);
+            return;
+        }
+    }
+}
+
+static void search_changed(void *owner)
+{
+    find(owner, ((Pager *)owner)->top.line, 1);
+}
+
+static void find_next(void *self)
+{
+    find(self, ((Pager *)self)->match + 1, 1);
+}
+
+static void find_previous(void *self)
+{
+    find(self, ((Pager *)self)->match - 1, -1);
+}
+
+static bool has_match(const void *self)
+{
+    return ((const Pager *)self)->match >= 0;
+}
+
+static const Action ACTIONS[] = {
+    {{'n'}, "next", "The next match", find_next, has_match},
+    {{'N'}, NULL, "The previous match", find_previous, has_match},
+    {{0}, NULL, NULL, NULL, NULL},
+};
+
+static const Keymap KEYS = {"Finding", ACTIONS, NULL, NULL};
+
+Pager *pager_new(void)
+{
+    Pager *pager = g_new0(Pager, 1);
+    pager->lines = list_new(line_free);
+    pager->match = -1;
+    pager->width = G_MAXINT;
+    pager->scroll = (Scroll){.move = scrolled, .owner = pager, .page = 1};
+    search_init(&pager->search, search_changed, pager);
+    return pager;
+}
+
+void pager_free(Pager *pager)
+{
+    if (!pager)
+        return;
+    g_ptr_array_unref(pager->lines);
+    search_clear(&pager->search);
+    g_free(pager);
+}
+
+void pager_add_keys(Pager *pager, Keys *keys)
+{
+    keys_add(keys, &SEARCH_KEYS, &pager->search);
+    keys_add(keys, &KEYS, pager);
+    keys_add(keys, &SCROLL_KEYS, &pager->scroll);
+}
+
+static void draw_line(const Pager *pager, Rect *area, Place place)
+{
+    const Line *line = pager->lines->pdata[place.line];
+    Style found = place.line == pager->match ? STYLE_REVERSE : STYLE_PLAIN;
+    g_autoptr(GPtrArray) rows = wrap(pager, place.line);
+    for (guint i = (guint)place.row; i < rows->len && area->height > 0; i++) {
+        Rect row = rect_top(area, 1), margin = rect_left(&row, margin_of(pager, line));
+        rect_right(&margin, 1);
+        if (i == 0)
+            draw_text(&margin, line->label_style, line->label);
+        draw_text(&row, line->style | found, rows->pdata[i]);
+    }
+}
+
+void pager_draw(Pager *pager, Rect area)
+{
+    search_draw(&pager->search, &area, pager->search.pattern && pager->match < 0 ? "no match" : "");
+    Rect edge = rect_right(&area, 1);
+    rect_right(&area, 1);
+    pager->width = area.width;
+    pager->scroll.page = area.height;
+    settle(pager, pager->follows && pager->at_end);
+    int count = (int)pager->lines->len;
+    Place place = pager->top;
+    for (; place.line < count && area.height > 0; place = (Place){place.line + 1, 0})
+        draw_line(pager, &area, place);
+    draw_scroll_bar(edge, pager->top.line, place.line - pager->top.line, count);
+}

@@ -1,0 +1,25 @@
+/* pager.h: text to scroll through and search. Lines are wrapped as they come into view. */
+#ifndef ROWBOAT_PAGER_H
+#define ROWBOAT_PAGER_H
+
+#include "ui/widgets/keymap.h"
+
+typedef struct Pager Pager;
+
+Pager *pager_new(void);
+void pager_free(Pager *pager);
+
+/* Adds text, which may hold newlines. */
+void pager_add(Pager *pager, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Adds text that hangs at the right of a label, in a margin of that many cells. */
+void pager_add_labelled(Pager *pager, int margin, Style style, const char *label, const char *text);
+/* Adds a heading, with a blank line above it unless it is the first line. */
+void pager_add_heading(Pager *pager, Style style, const char *title);
+
+/* Goes to the end, and stays there as lines are added, until the operator scrolls up. */
+void pager_follow(Pager *pager);
+
+void pager_add_keys(Pager *pager, Keys *keys);
+void pager_draw(Pager *pager, Rect area);
+
+#endif
