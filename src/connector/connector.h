@@ -69,6 +69,7 @@ void server_free(Server *server); /* after its connections */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
 
 const Endpoint *server_endpoint(const Server *server);
+const Connector *server_connector(const Server *server);
 
 /*
  * Opens a connection, through an ssh tunnel that is started or started again when there is need.

@@ -60,6 +60,11 @@ const Endpoint *server_endpoint(const Server *server)
     return server->endpoint;
 }
 
+const Connector *server_connector(const Server *server)
+{
+    return server->ops;
+}
+
 static bool open_connection(Server *server, Connection *connection, GError **error)
 {
     if (!server->tunnel)

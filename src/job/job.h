@@ -7,7 +7,7 @@
 #ifndef ROWBOAT_JOB_H
 #define ROWBOAT_JOB_H
 
-#include "store/store.h"
+#include "engine/engine.h"
 
 typedef struct Job Job;
 
@@ -54,17 +54,6 @@ typedef struct {
  * would mend it.
  */
 bool job_amend(Job *job, const Amendment *amendment, GError **error);
-
-/* What a run is for. They combine, and are done in this order. */
-typedef enum {
-    GOAL_COPY = 1,   /* whatever is left of the job */
-    GOAL_RETRY = 2,  /* the rejected rows, once more */
-    GOAL_VERIFY = 4, /* compare the two sides; the verdicts are in the store's tables */
-    GOAL_REPAIR = 8, /* with GOAL_VERIFY: mend what differs, then compare again */
-} Goal;
-
-/* Called on the calling thread a few times a second while the job runs. */
-typedef void (*JobTick)(void *data);
 
 /*
  * Runs in this process, which from then on takes SIGINT and SIGTERM as a pause and ignores SIGHUP.

@@ -70,6 +70,16 @@ bool store_add_retry(Store *store, gint64 table, gint64 newest, Chunk **chunk, G
     return true;
 }
 
+bool store_has_pending_retry(Store *store, gint64 job, bool *has, GError **error)
+{
+    gint64 found = 0;
+    bool ok = db_number(&store->db, &found, error,
+                        "SELECT 1 FROM chunks WHERE state = 'pending' AND kind = 'retry' AND " OF_JOB,
+                        "i", job);
+    *has = found;
+    return ok;
+}
+
 static GPtrArray *find_chunks(Store *store, const char *condition, gint64 table, GError **error)
 {
     g_autofree char *sql = g_strconcat(
@@ -136,9 +146,10 @@ static bool reopen(Db *db, gint64 chunk, GError **error)
 {
     return db_run(db, error, "UPDATE chunks SET state = 'pending', " UNCOUNTED " WHERE id = ?", "i",
                   chunk) &&
+           db_run(db, error, "DELETE FROM rejects WHERE chunk = ?", "i", chunk) &&
            db_run(db, error,
                   "UPDATE tables SET phase = 'copying'"
-                  " WHERE id = (SELECT tbl FROM chunks WHERE id = ?)",
+                  " WHERE id = (SELECT tbl FROM chunks WHERE id = ? AND kind <> 'retry')",
                   "i", chunk);
 }
 

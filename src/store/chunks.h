@@ -30,6 +30,7 @@ bool store_add_chunk(Store *store, gint64 table, Chunk *chunk, GError **error);
 /* A new chunk of rejects whose ids are at most `newest`; *chunk is NULL when none is left. */
 bool store_add_retry(Store *store, gint64 table, gint64 newest, Chunk **chunk, GError **error);
 bool store_newest_reject(Store *store, gint64 *newest, GError **error);
+bool store_has_pending_retry(Store *store, gint64 job, bool *has, GError **error);
 
 /* Chunk: those that have not landed, in order. */
 GPtrArray *store_pending_chunks(Store *store, gint64 table, GError **error);

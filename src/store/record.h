@@ -81,6 +81,7 @@ GPtrArray *store_table_records(Store *store, gint64 job, GError **error); /* as 
 bool store_add_table(Store *store, gint64 job, const PlannedTable *table, GError **error);
 /* With its chunks and rejects, but not its steps. */
 bool store_delete_table(Store *store, gint64 table, GError **error);
+bool store_disown_table(Store *store, gint64 table, GError **error);
 bool store_set_layout(Store *store, gint64 table, const Reading *reading, GError **error);
 bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error);
 bool store_set_in_flight(Store *store, gint64 table, gint64 rows, GError **error);

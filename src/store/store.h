@@ -55,7 +55,7 @@ typedef struct {
     JobState state;
     bool at_limit;  /* it failed because of the error limit */
     char *error;    /* why it failed, or NULL */
-    char *phase;    /* while it runs: "preparing", "copying", "indexing", "finishing", "verifying" */
+    char *phase;    /* while it runs: "copying", "indexing", "verifying" and so on */
     char *waiting;  /* why it is making no progress, or NULL */
     char *snapshot; /* NULL when none was asked for, "held", or "lost" */
     gint64 created_at, progress_at, finished_at;

@@ -110,6 +110,11 @@ bool store_delete_table(Store *store, gint64 table, GError **error)
     return db_run(&store->db, error, "DELETE FROM tables WHERE id = ?", "i", table);
 }
 
+bool store_disown_table(Store *store, gint64 table, GError **error)
+{
+    return db_run(&store->db, error, "UPDATE tables SET owned = 0 WHERE id = ?", "i", table);
+}
+
 bool store_set_layout(Store *store, gint64 table, const Reading *reading, GError **error)
 {
     g_autoptr(GBytes) layout = columns_pack(reading->columns, reading->count);

@@ -1,0 +1,256 @@
+#include "engine/copy.h"
+
+#include "base/list.h"
+#include "engine/boundary.h"
+#include "engine/crew.h"
+#include "engine/landing.h"
+#include "engine/limit.h"
+#include "engine/steps.h"
+
+#include <string.h>
+
+static bool check_unaltered(const Lane *lane, const Table *source, GError **error)
+{
+    g_autofree char *fingerprint = table_fingerprint(source);
+    return g_strcmp0(fingerprint, lane->record->fingerprint) == 0 ||
+           fail(error, ERROR_FAILED,
+                "the columns of the source's %s have been altered since the job was planned; "
+                "resume with --redo %s to copy it again as it is now",
+                source->name, lane->record->to);
+}
+
+static bool check_source(Worker *worker, const Lane *lane, GError **error)
+{
+    g_autoptr(Table) now = lane_describe(worker_source(worker, error), lane->record->from, error);
+    return now && check_unaltered(lane, now, error);
+}
+
+/* Rejects are stored in the order of the layout, and every row of a table must be written alike. */
+static bool check_layout(const Lane *lane, GError **error)
+{
+    const GPtrArray *layout = lane->record->layout;
+    bool same = layout->len == lane->reading.count;
+    for (guint i = 0; same && i < layout->len; i++)
+        same = strcmp(((Column *)layout->pdata[i])->name, lane->reading.columns[i]->name) == 0;
+    return same || fail(error, ERROR_FAILED,
+                        "the target no longer takes the columns that it took when the copy "
+                        "began; undo that change, or resume with --redo %s",
+                        lane->record->to);
+}
+
+static void restore_split(Lane *lane)
+{
+    GPtrArray *split = g_ptr_array_new();
+    FOR_EACH (const Column, stored, lane->record->split)
+        g_ptr_array_add(split, table_column(lane->source, stored->name));
+    lane_split_take(lane, split);
+}
+
+/* The plan saw an empty table, but time has passed and `before` statements have run. */
+static bool check_empty(Worker *worker, Lane *lane, GError **error)
+{
+    Connection *target = worker->target;
+    bool has_rows = false;
+    if (!target->ops->catalog->has_rows(target, lane->target, &has_rows, error))
+        return false;
+    if (!has_rows)
+        return true;
+    if (!lane->target->transactional ||
+        (lane->spec->existing_rows == EXISTING_REFUSE && !*lane->spec->before))
+        return fail(error, ERROR_FAILED,
+                    "the target table has gained rows since the job was planned; empty it and "
+                    "resume, or have that done with --redo %s",
+                    lane->record->to);
+    return store_disown_table(worker->run->store, lane->record->id, error);
+}
+
+static bool begin_table(Worker *worker, Lane *lane, GError **error)
+{
+    lane_split_take(lane, worker->source->ops->source->choose_split(worker->source, lane->source));
+    return (!lane->record->owned || check_empty(worker, lane, error)) &&
+           store_set_layout(worker->run->store, lane->record->id, &lane->reading, error);
+}
+
+static bool restart_table(Worker *worker, Lane *lane, GError **error)
+{
+    Run *run = worker->run;
+    Connection *target = worker->target;
+    gint64 removed = 0;
+    run_log(run, SEVERITY_WARNING, NULL, lane->record->to,
+            "a %s table cannot undo a chunk that was cut short, so it is emptied and copied again",
+            lane->target->engine);
+    g_ptr_array_set_size(lane->pending, 0);
+    return store_set_phase(run->store, lane->record->id, TABLE_COPYING, error) &&
+           target->ops->sink->remove(target, &(Reading){.table = lane->target},
+                                     &(Range){.kind = RANGE_ALL}, &removed, error) &&
+           store_restart_table(run->store, lane->record->id, error) && limit_load(run, error);
+}
+
+/* A table with no transactions may hold a part of each pending chunk. */
+static bool clear_pending(Worker *worker, Lane *lane, GError **error)
+{
+    Connection *target = worker->target;
+    if (!lane->record->owned)
+        return fail(error, ERROR_FAILED,
+                    "a %s table cannot undo a chunk that was cut short, and this one has rows "
+                    "that are not the job's; put it back as it was, then cancel and copy again",
+                    lane->target->engine);
+    g_autoptr(GPtrArray) split = lane_target_split(lane);
+    if (!split)
+        return restart_table(worker, lane, error);
+    Reading reading = {.table = lane->target,
+                       .split = (const Column *const *)split->pdata,
+                       .split_count = split->len};
+    gint64 removed = 0;
+    FOR_EACH (const Chunk, chunk, lane->pending)
+        if (!target->ops->sink->remove(target, &reading, &chunk->range, &removed, error))
+            return false;
+    return true;
+}
+
+/* With the source described: opens the target's side, and finds what an earlier run left. */
+static bool open_target(Worker *worker, Lane *lane, GError **error)
+{
+    const TableRecord *record = lane->record;
+    lane->target = lane_describe(worker_target(worker, error), record->to, error);
+    if (!lane->target || !lane_map(lane, error) || (record->started && !check_layout(lane, error)))
+        return false;
+    lane->serial = !lane->target->transactional;
+    lane->reading.find_inexact = true;
+    return true;
+}
+
+static bool load_pending(Worker *worker, Lane *lane, bool retries, GError **error)
+{
+    g_autoptr(GPtrArray) all = store_pending_chunks(worker->run->store, lane->record->id, error);
+    lane->pending = list_new(chunk_free);
+    for (guint i = all ? all->len : 0; i-- > 0;)
+        if (((Chunk *)all->pdata[i])->retry == retries)
+            g_ptr_array_add(lane->pending, g_ptr_array_steal_index_fast(all, i));
+    return all && (lane->pending->len == 0 || lane->target->transactional ||
+                   clear_pending(worker, lane, error));
+}
+
+static Chunk *take_pending(Lane *lane)
+{
+    return lane->pending->len ? g_ptr_array_steal_index(lane->pending, lane->pending->len - 1)
+                              : NULL;
+}
+
+static bool wants_copy(Run *run, const TableRecord *record)
+{
+    return record->phase != TABLE_DONE || steps_are_left(run, STAGE_TABLE, record->to);
+}
+
+/* Once its rows have landed the source no longer matters, and `after` may have changed the target. */
+static bool has_rows_left(const Lane *lane)
+{
+    return lane->record->phase < TABLE_INDEXING;
+}
+
+static bool open_copy(Worker *worker, Lane *lane, G_GNUC_UNUSED void *data, GError **error)
+{
+    Store *store = worker->run->store;
+    const TableRecord *record = lane->record;
+    if (!has_rows_left(lane))
+        return true;
+    lane->source = lane_describe(worker_source(worker, error), record->from, error);
+    if (!lane->source || !check_unaltered(lane, lane->source, error) ||
+        !open_target(worker, lane, error))
+        return false;
+    if (record->started)
+        restore_split(lane);
+    return (record->started || begin_table(worker, lane, error)) &&
+           load_pending(worker, lane, false, error) &&
+           store_last_range(store, record->id, &lane->last, error) &&
+           steps_lift_triggers(worker, record->to, error) &&
+           store_set_phase(store, record->id, TABLE_COPYING, error);
+}
+
+/* A read that fails for good is most often one of a column that has just been dropped. */
+static bool blame_source(Worker *worker, const Lane *lane, GError **cause, GError **error)
+{
+    g_autoptr(GError) altered = NULL;
+    if (error_is(*cause, ERROR_FAILED) && run_lets_finish(worker->run, NULL) &&
+        !check_source(worker, lane, &altered) && !is_transient(altered))
+        return fail_take(error, &altered);
+    return fail_take(error, cause);
+}
+
+static bool cut_copy(Worker *worker, Lane *lane, Chunk **chunk, GError **error)
+{
+    if (!has_rows_left(lane) || (*chunk = take_pending(lane)))
+        return true;
+    g_autoptr(GError) cause = NULL;
+    if (!lane_cut(lane, worker, chunk, &cause))
+        return blame_source(worker, lane, &cause, error);
+    if (!*chunk)
+        return true;
+    if (!store_add_chunk(worker->run->store, lane->record->id, *chunk, error))
+        return false;
+    boundary("chunk-cut");
+    return true;
+}
+
+static bool work_copy(Worker *worker, Lane *lane, const Chunk *chunk, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    return land_chunk(worker, lane, chunk, &cause) || blame_source(worker, lane, &cause, error);
+}
+
+static bool finish_copy(Worker *worker, Lane *lane, GError **error)
+{
+    Store *store = worker->run->store;
+    const TableRecord *record = lane->record;
+    if ((has_rows_left(lane) && !check_source(worker, lane, error)) ||
+        !store_set_phase(store, record->id, TABLE_INDEXING, error) ||
+        !steps_run(worker, STAGE_TABLE, record->to, error) ||
+        !store_set_phase(store, record->id, TABLE_DONE, error))
+        return false;
+    boundary("table-done");
+    return true;
+}
+
+bool copy_tables(Run *run, GError **error)
+{
+    static const Pass PASS = {wants_copy,  open_copy, cut_copy,  work_copy,
+                              finish_copy, "copying", "indexing"};
+    return crew_run(run, &PASS, NULL, error);
+}
+
+static bool wants_retry(G_GNUC_UNUSED Run *run, const TableRecord *record)
+{
+    return record->rejected > 0;
+}
+
+/* Rejects are written as they were read, whatever has become of the source since. */
+static bool open_retry(Worker *worker, Lane *lane, void *newest, GError **error)
+{
+    const TableRecord *record = lane->record;
+    lane->own = g_memdup2(newest, sizeof(gint64));
+    lane->free_own = g_free;
+    lane->source = table_new(worker->run->profile->source->database, record->from);
+    g_ptr_array_unref(lane->source->columns);
+    lane->source->columns = g_ptr_array_ref(record->layout);
+    return open_target(worker, lane, error) && load_pending(worker, lane, true, error) &&
+           steps_lift_triggers(worker, record->to, error);
+}
+
+static bool cut_retry(Worker *worker, Lane *lane, Chunk **chunk, GError **error)
+{
+    const gint64 *newest = lane->own;
+    return (*chunk = take_pending(lane)) ||
+           store_add_retry(worker->run->store, lane->record->id, *newest, chunk, error);
+}
+
+bool copy_rejects(Run *run, bool all, GError **error)
+{
+    static const Pass PASS = {wants_retry, open_retry, cut_retry, land_chunk,
+                              NULL,        "retrying", "retrying"};
+    gint64 newest = 0;
+    bool begun = false;
+    if (all ? !store_newest_reject(run->store, &newest, error)
+            : !store_has_pending_retry(run->store, run->job, &begun, error))
+        return false;
+    return !(all || begun) || crew_run(run, &PASS, &newest, error);
+}

@@ -1,0 +1,13 @@
+/* copy.h: the passes that write rows under the ledger. The director has taken custody. */
+#ifndef ROWBOAT_COPY_H
+#define ROWBOAT_COPY_H
+
+#include "engine/run.h"
+
+/* The rows and the steps of each table that is not done. */
+bool copy_tables(Run *run, GError **error);
+
+/* Finishes the retries that were begun. With `all`, gives each other reject one more try too. */
+bool copy_rejects(Run *run, bool all, GError **error);
+
+#endif

@@ -1,0 +1,19 @@
+/* custody.h: taking charge of a job's ledger, and giving it up. All of it is the director's. */
+#ifndef ROWBOAT_CUSTODY_H
+#define ROWBOAT_CUSTODY_H
+
+#include "engine/run.h"
+
+/*
+ * Waits until no earlier session of the job can write, makes the ledger or finds it, and makes the
+ * state file agree with it. From then on, what the state file calls pending has not landed.
+ */
+bool custody_take(Run *run, GError **error);
+
+/* Makes all that has landed durable, checks it against the ledger once more, and drops that. */
+bool custody_seal(Run *run, GError **error);
+
+/* Ends the job where it stands. Only a failure of the state file is an error. */
+bool custody_abandon(Run *run, GError **error);
+
+#endif

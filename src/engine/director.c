@@ -1,0 +1,161 @@
+/*
+ * There is one way to recover. Whatever broke, all work stops, and a new round begins as a resume
+ * would: with the ledger.
+ */
+#include "engine/director.h"
+
+#include "base/text.h"
+#include "engine/copy.h"
+#include "engine/custody.h"
+#include "engine/limit.h"
+#include "engine/repair.h"
+#include "engine/snapshot.h"
+#include "engine/steps.h"
+#include "engine/verify.h"
+
+#include <math.h>
+
+static const double FIRST_BACK_OFF = 0.05, LONGEST_BACK_OFF = 5;
+
+static bool set_state(Run *run, JobState state, const GError *failure, GError **error)
+{
+    run->unfinished = state == JOB_RUNNING;
+    return store_set_state(run->store, run->job, state, failure, error);
+}
+
+/* A job that stopped at its limit goes on only if the operator has mended enough of its rejects. */
+static bool retry_rejects(Run *run, GError **error)
+{
+    bool all = (run->goals & GOAL_RETRY) || !limit_holds(run, 0, NULL);
+    if (!copy_rejects(run, all, error))
+        return false;
+    run->goals &= ~GOAL_RETRY;
+    return limit_holds(run, 0, error);
+}
+
+static bool copy_rows(Run *run, GError **error)
+{
+    if (!snapshot_hold(run, error) || !copy_tables(run, error))
+        return false;
+    /* A percentage may be passed only now that the total is known. */
+    return limit_holds_at_end(run, NULL) ||
+           (copy_rejects(run, true, error) && limit_holds_at_end(run, error));
+}
+
+static bool finish_job(Run *run, GError **error)
+{
+    run_set_phase(run, "finishing");
+    if (!steps_run(&run->director, STAGE_FINISH, NULL, error) || !custody_seal(run, error) ||
+        !set_state(run, JOB_DONE, NULL, error))
+        return false;
+    run->goals &= ~GOAL_COPY;
+    run_disconnect(run);
+    return true;
+}
+
+static bool write_job(Run *run, GError **error)
+{
+    run_set_phase(run, "preparing");
+    if (!custody_take(run, error) || !limit_load(run, error))
+        return false;
+    if (!(run->goals & GOAL_COPY))
+        return retry_rejects(run, error) && set_state(run, JOB_PAUSED, NULL, error);
+    return steps_run(&run->director, STAGE_PREPARE, NULL, error) && retry_rejects(run, error) &&
+           copy_rows(run, error) && finish_job(run, error);
+}
+
+/* The job is unfinished meanwhile, so that after a break a resume puts its triggers back. */
+static bool repair_job(Run *run, Audit *audit, GError **error)
+{
+    run->goals |= GOAL_COPY;
+    if (!set_state(run, JOB_RUNNING, NULL, error) || !custody_take(run, error) ||
+        !repair_tables(run, audit, error))
+        return false;
+    run->goals &= ~GOAL_REPAIR;
+    return finish_job(run, error) && verify_tables(run, audit, error);
+}
+
+static bool verify_job(Run *run, GError **error)
+{
+    /* A repair needs the differences themselves, which an earlier round has not kept. */
+    if (run->goals & GOAL_REPAIR)
+        g_hash_table_remove_all(run->verified);
+    g_autoptr(Audit) audit = audit_new(error);
+    return audit && verify_tables(run, audit, error) &&
+           (!(run->goals & GOAL_REPAIR) || !audit_differs(audit) || repair_job(run, audit, error));
+}
+
+static bool play_round(Run *run, GError **error)
+{
+    snapshot_check(run);
+    return (!run->unfinished || write_job(run, error)) &&
+           (!(run->goals & GOAL_VERIFY) || verify_job(run, error));
+}
+
+/* Takes the reason why the round ended out of the run, unless it is one that ends the run too. */
+static GError *take_cause(Run *run, GError **failure)
+{
+    run_halt(run, failure);
+    pthread_mutex_lock(&run->lock);
+    GError *cause = is_transient(run->halt) ? g_steal_pointer(&run->halt) : g_error_copy(run->halt);
+    pthread_mutex_unlock(&run->lock);
+    return cause;
+}
+
+static bool play_rounds(Run *run, GError **error)
+{
+    double patience = run->profile->retry_for, since = 0, back_off = 0;
+    gint64 advances = -1;
+    for (GError *failure = NULL; !play_round(run, &failure);) {
+        g_autoptr(GError) cause = take_cause(run, &failure);
+        run_disconnect(run);
+        if (!is_transient(cause))
+            return fail_take(error, &cause);
+        if (advances != run->advances) {
+            advances = run->advances;
+            since = run_clock();
+            back_off = FIRST_BACK_OFF;
+            if (patience > 0)
+                run_log(run, SEVERITY_WARNING, NULL, NULL, "%s; trying again for up to %s",
+                        cause->message, text_duration(patience).text);
+        }
+        double left = since + patience - run_clock();
+        if (left <= 0)
+            return fail(error, ERROR_FAILED, "gave up after %s (retry_for): %s",
+                        text_duration(patience).text, cause->message);
+        run_set_waiting(run, cause->message);
+        if (!run_wait(run, fmin(back_off, left), error))
+            return false;
+        back_off = fmin(back_off * 2, LONGEST_BACK_OFF);
+    }
+    return true;
+}
+
+/* A cancel still has work to do on the target, so it lifts the halt. */
+static bool take_cancel(Run *run)
+{
+    pthread_mutex_lock(&run->lock);
+    bool cancelled = run->cancelled;
+    if (cancelled)
+        g_clear_error(&run->halt);
+    pthread_mutex_unlock(&run->lock);
+    return cancelled;
+}
+
+bool direct(Run *run, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (play_rounds(run, &cause))
+        return true;
+    if (run->unfinished && take_cancel(run))
+        return custody_abandon(run, error) && fail(error, ERROR_STOPPED, "cancelled");
+    bool stopped = error_is(cause, ERROR_STOPPED);
+    if (!stopped && !error_is(cause, ERROR_LIMIT))
+        cause->code = ERROR_FAILED;
+    /* If the state file is what failed, the job will read as interrupted, which resumes alike. */
+    if (run->unfinished)
+        set_state(run, stopped ? JOB_PAUSED : JOB_FAILED, stopped ? NULL : cause, NULL);
+    store_add_log(run->store, run->job, stopped ? SEVERITY_NOTE : SEVERITY_ERROR, NULL, NULL,
+                  cause->message, NULL);
+    return fail_take(error, &cause);
+}

@@ -1,0 +1,188 @@
+#include "engine/landing.h"
+
+#include "base/list.h"
+#include "engine/boundary.h"
+#include "engine/feed.h"
+#include "engine/limit.h"
+
+/*
+ * A chunk that passes the error limit is finished, so that its good rows count. With more rejects
+ * than this it is given up, lest a whole table end up in the state file.
+ */
+enum { RUNAWAY_REJECTS = 5000 };
+/* After this many deadlocks in a row the whole run backs off. */
+enum { MOST_CONFLICTS = 8 };
+
+typedef struct {
+    Worker *worker;
+    Run *run;
+    Lane *lane;
+    const Chunk *chunk;
+    Connection *target;
+    Writer *writer;
+    Marker marker;
+    gint64 flying;
+    bool told_inexact;
+} Attempt;
+
+static void tell_inexact(Attempt *attempt, const Batch *batch)
+{
+    const Lane *lane = attempt->lane;
+    if (attempt->told_inexact || batch->inexact->len == 0)
+        return;
+    attempt->told_inexact = true;
+    for (guint i = 0; i < batch->inexact->len; i++) {
+        guint column = g_array_index(batch->inexact, CellPlace, i).column;
+        if (i > 0 && column == g_array_index(batch->inexact, CellPlace, i - 1).column)
+            continue;
+        run_log(attempt->run, SEVERITY_WARNING, "inexact", lane->record->to,
+                "column %s has JSON values that their text does not give back, such as decimals, "
+                "dates or bytes; they arrive as that text reads",
+                lane->reading.columns[column]->name);
+    }
+}
+
+static bool keep_rejects(Attempt *attempt, const Batch *batch, const GPtrArray *rejects,
+                         GError **error)
+{
+    Run *run = attempt->run;
+    const Chunk *chunk = attempt->chunk;
+    if (!store_add_rejects(run->store, attempt->lane->record->id, chunk->id, attempt->lane->mapping,
+                           batch, rejects, error))
+        return false;
+    boundary("chunk-rejects-stored");
+    attempt->marker.rejected += rejects->len;
+    g_autoptr(GError) cause = NULL;
+    if (attempt->marker.rejected <= RUNAWAY_REJECTS ||
+        limit_holds(run, attempt->marker.rejected, &cause))
+        return true;
+    return store_show_rejects(run->store, chunk->id, error) && fail_take(error, &cause);
+}
+
+static bool write_batch(Attempt *attempt, const Batch *batch, GError **error)
+{
+    g_autoptr(GPtrArray) rejects = list_new(reject_free);
+    Written written = {.rejects = rejects};
+    if (!attempt->target->ops->sink->write(attempt->writer, batch, &written, error))
+        return false;
+    attempt->marker.written += written.written;
+    attempt->marker.ignored += written.ignored;
+    return rejects->len == 0 || keep_rejects(attempt, batch, rejects, error);
+}
+
+static bool write_range(Attempt *attempt, GError **error)
+{
+    g_autoptr(Feed) feed = feed_new(attempt->worker, SIDE_SOURCE, &attempt->lane->reading,
+                                    &attempt->chunk->range, error);
+    for (const Batch *batch; feed && feed_next(feed, &batch, error);) {
+        if (!batch)
+            return true;
+        attempt->marker.read += batch->rows;
+        attempt->marker.bytes += (gint64)batch->bytes->len;
+        tell_inexact(attempt, batch);
+        if (!write_batch(attempt, batch, error))
+            return false;
+        attempt->flying += batch->rows;
+        if (!lane_fly(attempt->lane, attempt->run, batch->rows, error))
+            return false;
+    }
+    return false;
+}
+
+/* These rows were counted as read and rejected before, so the marker holds the difference. */
+static bool write_rejects(Attempt *attempt, GError **error)
+{
+    Run *run = attempt->run;
+    g_autoptr(Batch) batch = batch_new(attempt->lane->reading.count);
+    gint64 after = 0;
+    while (run_lets_finish(run, error) &&
+           store_read_retry(run->store, attempt->lane->record->id, attempt->chunk->id, &after,
+                            batch, BATCH_BYTES, error)) {
+        if (batch->rows == 0)
+            return true;
+        attempt->marker.rejected -= batch->rows;
+        if (!write_batch(attempt, batch, error))
+            return false;
+    }
+    return false;
+}
+
+static bool mark(Attempt *attempt, GError **error)
+{
+    Connection *target = attempt->target;
+    if (!target->ops->sink->begin(target, error) ||
+        !target->ops->ledger->add(target, attempt->run->record->uid, &attempt->marker, error))
+        return false;
+    boundary("chunk-marked");
+    return true;
+}
+
+/* A table with no transactions gets its marker after its rows, which says that all are there. */
+static bool transact(Attempt *attempt, GError **error)
+{
+    Connection *target = attempt->target;
+    bool atomic = attempt->lane->target->transactional;
+    if (!store_start_attempt(attempt->run->store, attempt->chunk->id, error) ||
+        (atomic && !mark(attempt, error)) ||
+        !(attempt->chunk->retry ? write_rejects(attempt, error) : write_range(attempt, error)))
+        return false;
+    boundary("chunk-written");
+    return (atomic || mark(attempt, error)) &&
+           target->ops->ledger->update(target, attempt->run->record->uid, &attempt->marker,
+                                       error) &&
+           run_commit(target, error);
+}
+
+static bool attempt_chunk(Worker *worker, Lane *lane, const Chunk *chunk, GError **error)
+{
+    Run *run = worker->run;
+    Connection *target = worker->target;
+    double began = run_clock();
+    Attempt attempt = {
+        .worker = worker,
+        .run = run,
+        .lane = lane,
+        .chunk = chunk,
+        .target = target,
+        .writer = target->ops->sink->writer_new(target, lane->mapping, lane->spec->write),
+        .marker = {.kind = MARKER_CHUNK, .item = chunk->id, .token = chunk->token},
+    };
+    bool landed = transact(&attempt, error);
+    target->ops->sink->writer_free(attempt.writer);
+    if (landed)
+        boundary("chunk-committed");
+    if (!lane_fly(lane, run, -attempt.flying, landed ? error : NULL) || !landed ||
+        !store_land_chunk(run->store, &attempt.marker, error))
+        return false;
+    boundary("chunk-recorded");
+    run_advance(run);
+    limit_count(run, &attempt.marker);
+    if (chunk->retry)
+        return true;
+    lane_pace(lane, attempt.marker.read, attempt.marker.bytes, run_clock() - began);
+    return attempt.marker.rejected == 0 || limit_holds(run, 0, error);
+}
+
+bool land_chunk(Worker *worker, Lane *lane, const Chunk *chunk, GError **error)
+{
+    Run *run = worker->run;
+    Connection *target = worker_target(worker, error);
+    for (int conflicts = 1; target; conflicts++) {
+        g_autoptr(GError) cause = NULL;
+        if (attempt_chunk(worker, lane, chunk, &cause))
+            return true;
+        bool again = error_is(cause, ERROR_CONFLICT) && lane->target->transactional &&
+                     conflicts < MOST_CONFLICTS && (worker->source || !run->in_snapshot) &&
+                     run_goes_on(run, NULL) && target->ops->sink->rollback(target, NULL);
+        if (!again) {
+            /* Closing undoes the transaction, whose locks other workers may be waiting for. */
+            g_clear_pointer(&worker->target, connection_free);
+            return fail_take(error, &cause);
+        }
+        run_log(run, SEVERITY_NOTE, "conflict", lane->record->to, "%s; the chunk starts again",
+                cause->message);
+        if (!run_wait(run, g_random_double_range(0, 0.01 * (1 << conflicts)), error))
+            break;
+    }
+    return false;
+}

@@ -1,0 +1,153 @@
+#include "engine/lane.h"
+
+#include "base/list.h"
+#include "engine/brake.h"
+
+#include <math.h>
+#include <string.h>
+
+/*
+ * A chunk should take long enough to hide its commit, and not so long that a break loses much or
+ * that one worker is left alone at the end.
+ */
+static const double CHUNK_SECONDS = 1;
+enum { CHUNK_BYTES = 64 << 20, FIRST_ROWS = 10000, FIRST_BYTES = 16 << 20 };
+enum { GROWTH = 4, MOST_ROWS = 5000000 };
+
+Lane *lane_new(const Run *run, TableRecord *record)
+{
+    Lane *lane = g_new(Lane, 1);
+    *lane = (Lane){.record = record, .spec = profile_table_spec(run->profile, record->to)};
+    pthread_mutex_init(&lane->lock, NULL);
+    return lane;
+}
+
+void lane_free(Lane *lane)
+{
+    if (!lane)
+        return;
+    if (lane->own)
+        lane->free_own(lane->own);
+    chunk_free(lane->last);
+    g_clear_pointer(&lane->pending, g_ptr_array_unref);
+    g_clear_pointer(&lane->split, g_ptr_array_unref);
+    mapping_free(lane->mapping);
+    table_free(lane->source);
+    table_free(lane->target);
+    table_spec_free(lane->spec);
+    pthread_mutex_destroy(&lane->lock);
+    g_free(lane);
+}
+
+Table *lane_describe(Connection *connection, const char *name, GError **error)
+{
+    return connection ? connection->ops->catalog->describe(
+                            connection, connection->endpoint->database, name, error)
+                      : NULL;
+}
+
+bool lane_map(Lane *lane, GError **error)
+{
+    lane->mapping = mapping_new(lane->source, lane->target, lane->spec->key, error);
+    if (!lane->mapping)
+        return false;
+    lane->reading = (Reading){.table = lane->source,
+                              .columns = (const Column *const *)lane->mapping->from->pdata,
+                              .count = lane->mapping->written,
+                              .where = lane->spec->where};
+    return true;
+}
+
+void lane_split_take(Lane *lane, GPtrArray *split)
+{
+    g_clear_pointer(&lane->split, g_ptr_array_unref);
+    lane->split = split;
+    lane->reading.split = (const Column *const *)split->pdata;
+    lane->reading.split_count = split->len;
+    lane->null_keys = split->len > 0 && lane->reading.split[0]->nullable;
+}
+
+static bool order_alike(const Column *a, const Column *b)
+{
+    if (a->class != b->class)
+        return false;
+    return a->class == TYPE_INTEGER ||
+           (strcmp(a->type, b->type) == 0 && g_strcmp0(a->collation, b->collation) == 0);
+}
+
+GPtrArray *lane_target_split(const Lane *lane)
+{
+    g_autoptr(GPtrArray) split = g_ptr_array_new();
+    FOR_EACH (const Column, from, lane->split) {
+        Column *to = table_column(lane->target, from->name);
+        if (!to || !order_alike(from, to) || (split->len > 0 && to->nullable))
+            return NULL;
+        g_ptr_array_add(split, to);
+    }
+    return split->len ? g_steal_pointer(&split) : NULL;
+}
+
+static guint first_size(const Lane *lane, const Run *run)
+{
+    guint rows = FIRST_ROWS;
+    gsize bytes = FIRST_BYTES;
+    brake_fit(run->brake, CHUNK_SECONDS / run->worker_count, &rows, &bytes);
+    gint64 row_bytes = lane->source->bytes / MAX(lane->source->rows, 1);
+    return (guint)CLAMP((gint64)bytes / MAX(row_bytes, 1), 1, rows);
+}
+
+static guint next_size(Lane *lane, const Run *run)
+{
+    pthread_mutex_lock(&lane->lock);
+    if (!lane->chunk_rows)
+        lane->chunk_rows = first_size(lane, run);
+    if (run->profile->chunk_rows)
+        lane->chunk_rows = MIN(lane->chunk_rows, run->profile->chunk_rows);
+    guint rows = lane->chunk_rows;
+    pthread_mutex_unlock(&lane->lock);
+    return rows;
+}
+
+void lane_pace(Lane *lane, gint64 rows, gint64 bytes, double seconds)
+{
+    double scale = fmin(CHUNK_SECONDS / seconds, CHUNK_BYTES / (double)MAX(bytes, 1));
+    pthread_mutex_lock(&lane->lock);
+    /* A small chunk that went quickly says little: its time is mostly the commit's. */
+    if (lane->chunk_rows && (scale < 1 || rows * 2 >= lane->chunk_rows))
+        lane->chunk_rows = (guint)CLAMP((double)rows * fmin(scale, GROWTH), 1, MOST_ROWS);
+    pthread_mutex_unlock(&lane->lock);
+}
+
+bool lane_cut(Lane *lane, Worker *worker, Chunk **chunk, GError **error)
+{
+    const Range *last = lane->last ? &lane->last->range : NULL;
+    *chunk = NULL;
+    if (last && last->kind != RANGE_NULLS && !last->upper)
+        return true;
+    if (lane->reading.split_count == 0) {
+        *chunk = chunk_new(RANGE_ALL, NULL, NULL);
+    } else if (!last && lane->null_keys) {
+        *chunk = chunk_new(RANGE_NULLS, NULL, NULL);
+    } else {
+        GBytes *lower = last ? last->upper : NULL;
+        g_autoptr(GBytes) upper = NULL;
+        Connection *source = worker_source(worker, error);
+        if (!source || !source->ops->source->next_bound(source, &lane->reading, lower,
+                                                        next_size(lane, worker->run), &upper, error))
+            return false;
+        *chunk = chunk_new(RANGE_BETWEEN, lower, upper);
+    }
+    const Range *range = &(*chunk)->range;
+    chunk_free(lane->last);
+    lane->last = chunk_new(range->kind, range->lower, range->upper);
+    return true;
+}
+
+bool lane_fly(Lane *lane, Run *run, gint64 rows, GError **error)
+{
+    pthread_mutex_lock(&lane->lock);
+    lane->in_flight += rows;
+    bool ok = rows == 0 || store_set_in_flight(run->store, lane->record->id, lane->in_flight, error);
+    pthread_mutex_unlock(&lane->lock);
+    return ok;
+}

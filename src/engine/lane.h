@@ -1,0 +1,52 @@
+/* lane.h: one table during one pass: its two sides, and the ranges that it is cut into. */
+#ifndef ROWBOAT_LANE_H
+#define ROWBOAT_LANE_H
+
+#include "engine/run.h"
+
+typedef struct {
+    TableRecord *record;
+    TableSpec *spec;
+
+    /* Set while the lane is opened, and not changed afterwards. */
+    Table *source, *target;
+    Mapping *mapping;
+    GPtrArray *split; /* const Column: the source's, by which it is cut */
+    Reading reading;  /* of the columns that are written */
+    bool null_keys;   /* a key may start with NULL */
+    bool serial;      /* one worker at a time may have it */
+    void *own;        /* the pass's */
+    GDestroyNotify free_own;
+
+    /* For the one worker that is cutting. */
+    GPtrArray *pending; /* Chunk: cut earlier, and not landed; the last comes first */
+    Chunk *last;        /* the range that the next one follows, or NULL */
+
+    pthread_mutex_t lock; /* for the two below */
+    guint chunk_rows;     /* the size of the next chunk; 0 before the first */
+    gint64 in_flight;
+} Lane;
+
+Lane *lane_new(const Run *run, TableRecord *record); /* borrows the record */
+void lane_free(Lane *lane);
+
+/* The table as it is now on the server of that connection, which may be NULL after a failure. */
+Table *lane_describe(Connection *connection, const char *name, GError **error);
+
+/* With both sides described: pairs their columns, and sets the reading up with no split. */
+bool lane_map(Lane *lane, GError **error);
+void lane_split_take(Lane *lane, GPtrArray *split);
+
+/* The target's columns (const Column) that order rows just as the split does, or NULL. */
+GPtrArray *lane_target_split(const Lane *lane);
+
+/* The next range after lane->last, or NULL when the table is all cut. */
+bool lane_cut(Lane *lane, Worker *worker, Chunk **chunk, GError **error);
+
+/* Sizes later chunks by what one has just taken. */
+void lane_pace(Lane *lane, gint64 rows, gint64 bytes, double seconds);
+
+/* Rows sent and not committed are shown as progress; rows is negative to take them back. */
+bool lane_fly(Lane *lane, Run *run, gint64 rows, GError **error);
+
+#endif

@@ -1,0 +1,57 @@
+#include "engine/limit.h"
+
+#include "base/text.h"
+
+/* With fewer rejects than this, a percentage is not judged against an estimate that proved low. */
+enum { FEW_REJECTS = 1000 };
+
+bool limit_load(Run *run, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(run->store, run->job, error);
+    if (!status)
+        return false;
+    pthread_mutex_lock(&run->lock);
+    run->limit = status->error_limit;
+    run->read = status->rows.read;
+    run->rejected = status->rows.rejected;
+    run->expected = status->expected;
+    pthread_mutex_unlock(&run->lock);
+    return true;
+}
+
+void limit_count(Run *run, const Marker *marker)
+{
+    pthread_mutex_lock(&run->lock);
+    run->read += marker->read;
+    run->rejected += marker->rejected;
+    pthread_mutex_unlock(&run->lock);
+}
+
+static bool judge(Run *run, gint64 more, bool at_end, GError **error)
+{
+    pthread_mutex_lock(&run->lock);
+    ErrorLimit limit = run->limit;
+    gint64 rejected = run->rejected + more, read = run->read + more;
+    gint64 total = at_end ? read : MAX(run->expected, read);
+    pthread_mutex_unlock(&run->lock);
+
+    if (limit.rows >= 0 && rejected > limit.rows)
+        return fail(error, ERROR_LIMIT, "more rows are rejected than the error limit of %s allows",
+                    text_amount(limit.rows, "row").text);
+    if (limit.percent >= 0 && (at_end || total > read || rejected > FEW_REJECTS) &&
+        (double)rejected * 100 > limit.percent * (double)total)
+        return fail(error, ERROR_LIMIT,
+                    "more rows are rejected than the error limit of %g%% of %s%s allows",
+                    limit.percent, at_end ? "" : "about ", text_amount(total, "row").text);
+    return true;
+}
+
+bool limit_holds(Run *run, gint64 more, GError **error)
+{
+    return judge(run, more, false, error);
+}
+
+bool limit_holds_at_end(Run *run, GError **error)
+{
+    return limit_load(run, error) && judge(run, 0, true, error);
+}

@@ -1,0 +1,17 @@
+/* limit.h: the error limit, judged over all the runs of a job. */
+#ifndef ROWBOAT_LIMIT_H
+#define ROWBOAT_LIMIT_H
+
+#include "engine/run.h"
+
+/* Takes the limit and the counts from the state file. */
+bool limit_load(Run *run, GError **error);
+
+/* Adds a chunk that has landed. */
+void limit_count(Run *run, const Marker *marker);
+
+/* Each fails with ERROR_LIMIT. `more` are rejects that have not landed yet. */
+bool limit_holds(Run *run, gint64 more, GError **error);
+bool limit_holds_at_end(Run *run, GError **error);
+
+#endif

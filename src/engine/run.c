@@ -1,0 +1,200 @@
+#include "engine/run.h"
+
+#include "engine/brake.h"
+
+#include <math.h>
+#include <time.h>
+
+Run *run_new(Store *store, gint64 job, const Profile *profile, GError **error)
+{
+    g_autoptr(Run) run = g_new(Run, 1);
+    *run = (Run){.store = store,
+                 .job = job,
+                 .profile = profile,
+                 .director = {.run = run},
+                 .worker_count = profile->workers,
+                 .verified = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                 .phase = "preparing"};
+    for (guint i = 0; i < MOST_WORKERS; i++)
+        run->workers[i] = (Worker){.run = run, .slot = i + 1};
+    pthread_mutex_init(&run->lock, NULL);
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&run->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+
+    run->record = store_job_record(store, job, error);
+    run->source = run->record ? server_new(profile->source, error) : NULL;
+    run->target = run->source ? server_new(profile->target, error) : NULL;
+    run->brake = run->target ? brake_new(run, error) : NULL;
+    return run->brake ? g_steal_pointer(&run) : NULL;
+}
+
+void run_free(Run *run)
+{
+    if (!run)
+        return;
+    run->in_snapshot = false;
+    run_disconnect(run);
+    brake_free(run->brake);
+    server_free(run->source);
+    server_free(run->target);
+    job_record_free(run->record);
+    g_clear_pointer(&run->table_steps, g_hash_table_unref);
+    g_clear_pointer(&run->steps, g_ptr_array_unref);
+    g_hash_table_unref(run->verified);
+    g_clear_error(&run->halt);
+    g_free(run->waiting);
+    pthread_cond_destroy(&run->changed);
+    pthread_mutex_destroy(&run->lock);
+    g_free(run);
+}
+
+double run_clock(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+bool is_transient(const GError *error)
+{
+    return error_is(error, ERROR_LOST) || error_is(error, ERROR_CONFLICT);
+}
+
+void run_halt(Run *run, GError **cause)
+{
+    pthread_mutex_lock(&run->lock);
+    if (!run->halt || (is_transient(run->halt) && !is_transient(*cause))) {
+        g_clear_error(&run->halt);
+        run->halt = g_steal_pointer(cause);
+        pthread_cond_broadcast(&run->changed);
+    }
+    pthread_mutex_unlock(&run->lock);
+    g_clear_error(cause);
+}
+
+static bool check_halt(Run *run, bool transient_too, GError **error)
+{
+    pthread_mutex_lock(&run->lock);
+    bool halted = run->halt && (transient_too || !is_transient(run->halt));
+    if (halted && error)
+        *error = g_error_copy(run->halt);
+    pthread_mutex_unlock(&run->lock);
+    return !halted;
+}
+
+bool run_goes_on(Run *run, GError **error)
+{
+    return check_halt(run, true, error);
+}
+
+bool run_lets_finish(Run *run, GError **error)
+{
+    return check_halt(run, false, error);
+}
+
+void run_await_change(Run *run, double until)
+{
+    struct timespec time = {(time_t)until, (long)(fmod(until, 1) * 1e9)};
+    pthread_cond_timedwait(&run->changed, &run->lock, &time);
+}
+
+bool run_wait(Run *run, double seconds, GError **error)
+{
+    double until = run_clock() + seconds;
+    pthread_mutex_lock(&run->lock);
+    while ((!run->halt || is_transient(run->halt)) && run_clock() < until)
+        run_await_change(run, until);
+    pthread_mutex_unlock(&run->lock);
+    return run_lets_finish(run, error);
+}
+
+void run_set_phase(Run *run, const char *phase)
+{
+    pthread_mutex_lock(&run->lock);
+    run->phase = phase;
+    pthread_mutex_unlock(&run->lock);
+}
+
+void run_set_waiting(Run *run, const char *why)
+{
+    pthread_mutex_lock(&run->lock);
+    g_free(run->waiting);
+    run->waiting = g_strdup(why);
+    pthread_mutex_unlock(&run->lock);
+}
+
+void run_count_sent(Run *run, const Batch *batch)
+{
+    pthread_mutex_lock(&run->lock);
+    run->sent_rows += batch->rows;
+    run->sent_bytes += (gint64)batch->bytes->len;
+    g_clear_pointer(&run->waiting, g_free);
+    pthread_mutex_unlock(&run->lock);
+}
+
+void run_advance(Run *run)
+{
+    pthread_mutex_lock(&run->lock);
+    run->advances++;
+    pthread_mutex_unlock(&run->lock);
+}
+
+void run_log(Run *run, Severity severity, const char *cause, const char *table, const char *format,
+             ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    GError *error = NULL;
+    if (!store_add_log(run->store, run->job, severity, cause, table, text, &error))
+        run_halt(run, &error);
+}
+
+Connection *worker_source(Worker *worker, GError **error)
+{
+    if (!worker->source)
+        worker->source = server_connect(worker->run->source, ROLE_READ, error);
+    return worker->source;
+}
+
+Connection *worker_mirror(Worker *worker, GError **error)
+{
+    if (!worker->mirror)
+        worker->mirror = server_connect(worker->run->target, ROLE_READ, error);
+    return worker->mirror;
+}
+
+Connection *worker_target(Worker *worker, GError **error)
+{
+    if (worker->target)
+        return worker->target;
+    g_autoptr(Connection) target = server_connect(worker->run->target, ROLE_WRITE, error);
+    if (target && target->ops->ledger->hold(target, worker->run->record->uid, worker->slot, error))
+        worker->target = g_steal_pointer(&target);
+    return worker->target;
+}
+
+static void disconnect(Worker *worker, bool source_too)
+{
+    g_clear_pointer(&worker->target, connection_free);
+    g_clear_pointer(&worker->mirror, connection_free);
+    if (source_too)
+        g_clear_pointer(&worker->source, connection_free);
+}
+
+void run_disconnect(Run *run)
+{
+    disconnect(&run->director, true);
+    for (guint i = 0; i < MOST_WORKERS; i++)
+        disconnect(&run->workers[i], !run->in_snapshot);
+}
+
+bool run_commit(Connection *target, GError **error)
+{
+    g_atomic_int_inc(&target->shielded);
+    bool ok = target->ops->sink->commit(target, error);
+    g_atomic_int_add(&target->shielded, -1);
+    return ok;
+}
