@@ -1,0 +1,2 @@
+librowboat_a_SOURCES += \
+	src/plan/finding.c src/plan/plan.h

@@ -19,6 +19,8 @@ typedef struct {
     char *text;  /* one line with the cause and the mend; shown after "TABLE: " */
 } Finding;
 
+void finding_free(Finding *finding);
+
 typedef struct {
     TableSpec *spec;
     Table *source;   /* described */
@@ -39,7 +41,7 @@ typedef struct {
 /* What a job that exists has to say about one of its tables, when it is planned again. */
 typedef enum {
     PRIOR_NONE,
-    PRIOR_KEEP,     /* under way: its rows are no finding, and its table gets no steps but `after` */
+    PRIOR_KEEP,     /* under way: its rows are no finding, and it gets only `before` and `after` */
     PRIOR_TRUNCATE, /* to be copied again: as if the profile said existing_rows: truncate */
     PRIOR_RECREATE, /* likewise, as recreate */
     PRIOR_REWRITE,  /* likewise, as keep */
