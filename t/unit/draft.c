@@ -1,0 +1,172 @@
+#include "profile/draft.h"
+#include "base/error.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define ENDS "source: mysql://a/shop\ntarget: mysql://b/copy\n"
+
+static const char *const TABLES[] = {"bills", "bills_old", "customers", "${odd}", "a*", "ab", NULL};
+
+static Draft *draft_of(const char *yaml, GHashTable *vars)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) profile = profile_parse(yaml, "/jobs/shop.yaml", vars, &error);
+    g_assert_no_error(error);
+    Draft *draft = draft_new(profile, vars);
+    for (const char *const *name = TABLES; *name; name++)
+        draft_table(draft, *name);
+    return draft;
+}
+
+static Profile *profile_of(const Draft *draft)
+{
+    g_autoptr(GError) error = NULL;
+    Profile *profile = draft_profile(draft, &error);
+    g_assert_no_error(error);
+    return profile;
+}
+
+static char *yaml_of(const Draft *draft)
+{
+    g_autoptr(Profile) profile = profile_of(draft);
+    return profile_to_yaml(profile);
+}
+
+static bool copies(const Profile *profile, const char *name)
+{
+    for (guint i = 0; i < profile->tables->len; i++)
+        if (strcmp(((const TableSpec *)profile->tables->pdata[i])->from, name) == 0)
+            return true;
+    for (char **pattern = profile->exclude; *pattern; pattern++)
+        if (g_pattern_match_simple(*pattern, name))
+            return false;
+    return profile->other_tables;
+}
+
+static void test_untouched(void)
+{
+    static const char yaml[] = ENDS "other_tables: copy\nexclude: ['*_old']\n"
+                                    "tables: [{from: bills, to: a}, {from: bills, to: b}]\n";
+    g_autoptr(Profile) before = profile_parse(yaml, NULL, NULL, NULL);
+    g_autoptr(Draft) draft = draft_of(yaml, NULL);
+    g_autofree char *want = profile_to_yaml(before);
+    g_autofree char *got = yaml_of(draft);
+    g_assert_cmpstr(got, ==, want);
+    g_assert_false(draft->unsaved);
+    g_assert_false(draft_table(draft, "bills_old")->marked);
+    g_assert_cmpuint(draft->marked, ==, G_N_ELEMENTS(TABLES) - 2);
+    g_assert_cmpstr(draft_table(draft, "bills")->spec->to, ==, "a");
+}
+
+/* Whatever is marked and unmarked, the saved profile copies the marked tables and no others. */
+static void test_marks(void)
+{
+    static const char *const starts[] = {ENDS, ENDS "exclude: ['*_old']\n",
+                                         ENDS "tables: [{from: bills, to: invoices}, ab]\n"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (guint round = 0; round < 60; round++) {
+        g_autoptr(Draft) draft = draft_of(starts[round % G_N_ELEMENTS(starts)], NULL);
+        for (int step = 0; step < 12; step++) {
+            const char *name = TABLES[g_rand_int_range(random, 0, G_N_ELEMENTS(TABLES))];
+            if (name)
+                draft_mark(draft, draft_table(draft, name), g_rand_boolean(random));
+            else
+                draft_take_whole_database(draft);
+            if (draft->marked == 0)
+                continue;
+            g_autofree char *yaml = yaml_of(draft);
+            g_autoptr(Profile) saved = profile_parse(yaml, NULL, NULL, NULL);
+            g_assert_nonnull(saved);
+            for (const char *const *table = TABLES; *table; table++)
+                if (copies(saved, *table) != draft_table(draft, *table)->marked)
+                    g_error("%s is wrong in:\n%s", *table, yaml);
+        }
+    }
+}
+
+static void test_options_outlive_the_mark(void)
+{
+    g_autoptr(Draft) draft = draft_of(ENDS "tables: [{from: bills, to: invoices}, ab]\n", NULL);
+    draft_mark(draft, draft_table(draft, "bills"), false);
+    g_autofree char *without = yaml_of(draft);
+    g_assert_null(strstr(without, "invoices"));
+    draft_mark(draft, draft_table(draft, "bills"), true);
+    g_autofree char *with = yaml_of(draft);
+    g_assert_nonnull(strstr(with, "to: invoices"));
+}
+
+static void test_edits_keep_variables(void)
+{
+    g_autoptr(GHashTable) vars = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(vars, "SINCE", "2025");
+    g_autoptr(Draft) draft =
+        draft_of(ENDS "tables: [{from: bills, where: 'year >= ${SINCE}'}]\n", vars);
+    DraftTable *bills = draft_table(draft, "bills");
+    DraftEdit edits[] = {{bills, "to", "invoices"},
+                         {NULL, "settings.throttle.rows_per_second", "9"}};
+    g_assert_true(draft_edit(draft, edits, G_N_ELEMENTS(edits), NULL));
+    g_assert_true(draft->unsaved);
+    g_assert_cmpstr(bills->spec->to, ==, "invoices");
+    g_assert_cmpstr(bills->spec->where, ==, "year >= 2025");
+    g_assert_cmpstr(draft_get(draft, bills, "where"), ==, "year >= ${SINCE}");
+    g_autoptr(Profile) profile = profile_of(draft);
+    g_assert_cmpint(profile->throttle.rows_per_second, ==, 9);
+
+    edits[1].text = NULL;
+    g_assert_true(draft_edit(draft, &edits[1], 1, NULL));
+    g_autofree char *yaml = yaml_of(draft);
+    g_assert_nonnull(strstr(yaml, "${SINCE}"));
+    g_assert_null(strstr(yaml, "settings"));
+}
+
+static void test_refused_edits_change_nothing(void)
+{
+    g_autoptr(Draft) draft = draft_of(ENDS "tables: [bills]\n", NULL);
+    g_autofree char *before = yaml_of(draft);
+    DraftEdit edits[] = {{NULL, "settings.workers", "2"},
+                         {draft_table(draft, "customers"), "to", "bills"}};
+    g_autoptr(GError) error = NULL;
+    g_assert_false(draft_edit(draft, edits, G_N_ELEMENTS(edits), &error));
+    g_assert_error(error, ROWBOAT_ERROR, ERROR_REFUSED);
+    g_autofree char *after = yaml_of(draft);
+    g_assert_cmpstr(after, ==, before);
+    g_assert_false(draft->unsaved);
+    g_assert_false(draft_table(draft, "customers")->marked);
+}
+
+static void test_save(void)
+{
+    g_autoptr(Draft) draft = draft_of("source: {url: 'mysql://a/shop', ssl_ca: ca.pem}\n"
+                                      "target: mysql://b/copy\n",
+                                      NULL);
+    g_autoptr(Endpoint) target = endpoint_new("target", "mysql://me:secret@c:3307/new", NULL);
+    draft_set_endpoint(draft, target);
+    draft_mark(draft, draft_table(draft, "ab"), false);
+    g_autofree char *folder = g_dir_make_tmp("draft-XXXXXX", NULL);
+    g_autofree char *path = g_build_filename(folder, "saved.yaml", NULL);
+    g_assert_true(draft_save(draft, path, NULL));
+    g_assert_false(draft->unsaved);
+    g_assert_cmpstr(draft->path, ==, path);
+
+    g_autoptr(Profile) saved = profile_load(path, NULL, NULL);
+    g_autoptr(Profile) held = profile_of(draft);
+    g_unlink(path);
+    g_rmdir(folder);
+    g_assert_cmpstr(saved->source->ssl_ca, ==, "/jobs/ca.pem");
+    g_assert_cmpstr(held->source->ssl_ca, ==, "/jobs/ca.pem");
+    g_assert_cmpstr(saved->target->host, ==, "c");
+    g_assert_null(saved->target->password);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/draft/untouched", test_untouched);
+    g_test_add_func("/draft/marks", test_marks);
+    g_test_add_func("/draft/options-outlive-the-mark", test_options_outlive_the_mark);
+    g_test_add_func("/draft/edits-keep-variables", test_edits_keep_variables);
+    g_test_add_func("/draft/refused-edits-change-nothing", test_refused_edits_change_nothing);
+    g_test_add_func("/draft/save", test_save);
+    return g_test_run();
+}
