@@ -9,3 +9,5 @@ librowboat_a_SOURCES += \
 	src/profile/quantity.c src/profile/quantity.h \
 	src/profile/resolve.c \
 	src/profile/sections.h src/profile/endpoint_section.c src/profile/table_section.c
+
+dist_man_MANS += man/rowboat-profile.5
