@@ -129,7 +129,8 @@ static bool load(Task *task, void *data, GError **error)
     Loading *loading = data;
     for (; loading->side < SIDES; loading->side++) {
         Side side = loading->side;
-        replace(&loading->live[side], loading->given[side]);
+        endpoint_free(loading->live[side]);
+        loading->live[side] = endpoint_copy(loading->given[side]);
         if (!task_log_in(task, loading->live[side], error) ||
             !list_tables(task, loading, side, error))
             return false;

@@ -224,20 +224,24 @@ static bool write_in(const Demo *demo, const char *name, const char *text, GErro
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static bool make_folder(Demo *demo, GError **error)
+static char *make_folder(GError **error)
 {
     g_autofree char *name = g_build_filename(g_get_tmp_dir(), "rowboat-demo-XXXXXX", NULL);
     g_autofree char *folder = g_canonicalize_filename(name, NULL);
     if (strlen(folder) + sizeof "/" SOCKET_NAME > sizeof((struct sockaddr_un){0}).sun_path)
-        return fail(
-            error, ERROR_REFUSED,
-            "the path of %s is too long to hold the demo's socket; set TMPDIR to a shorter one",
-            g_get_tmp_dir());
-    if (!g_mkdtemp(folder))
-        return fail(error, ERROR_REFUSED,
-                    "cannot make the demo's folder in %s: %s; set TMPDIR to another",
-                    g_get_tmp_dir(), g_strerror(errno));
-    demo->folder = g_steal_pointer(&folder);
+        fail(error, ERROR_REFUSED,
+             "the path of %s is too long to hold the demo's socket; set TMPDIR to a shorter one",
+             g_get_tmp_dir());
+    else if (!g_mkdtemp(folder))
+        fail(error, ERROR_REFUSED, "cannot make the demo's folder in %s: %s; set TMPDIR to another",
+             g_get_tmp_dir(), g_strerror(errno));
+    else
+        return g_steal_pointer(&folder);
+    return NULL;
+}
+
+static bool write_files(Demo *demo, GError **error)
+{
     demo->state_path = path_in(demo, "state.db");
     demo->profile_path = path_in(demo, "shop.yaml");
     return write_in(demo, "shop.sql", (const char *)DEMO_SQL, error) &&
@@ -273,22 +277,26 @@ static bool await_server(const Demo *demo, GError **error)
                 log ? g_strstrip(log + (length > LOG_TAIL ? length - LOG_TAIL : 0)) : "");
 }
 
-Demo *demo_new(GError **error)
+static bool find_programs(Demo *demo, GError **error)
 {
-    g_autoptr(Demo) demo = g_new0(Demo, 1);
-    demo->line = -1;
     demo->installer = find_program("mariadb-install-db");
     demo->server = find_program("mariadbd");
-    if (!demo->installer || !demo->server) {
-        fail(error, ERROR_REFUSED,
-             "the demo needs %s, which is not installed; install the package mariadb-server-core "
-             "(Debian, Ubuntu) or mariadb-server",
-             demo->server ? "mariadb-install-db" : "mariadbd");
-        return NULL;
-    }
-    if (!make_folder(demo, error) || !start_keeper(demo, error) || !await_server(demo, error))
-        return NULL;
-    return g_steal_pointer(&demo);
+    return (demo->installer && demo->server) ||
+           fail(error, ERROR_REFUSED,
+                "the demo needs %s, which is not installed; install the package "
+                "mariadb-server-core (Debian, Ubuntu) or mariadb-server",
+                demo->server ? "mariadb-install-db" : "mariadbd");
+}
+
+Demo *demo_new(GError **error)
+{
+    Demo *demo = g_new0(Demo, 1);
+    demo->line = -1;
+    if (find_programs(demo, error) && (demo->folder = make_folder(error)) &&
+        write_files(demo, error) && start_keeper(demo, error) && await_server(demo, error))
+        return demo;
+    demo_free(demo);
+    return NULL;
 }
 
 void demo_free(Demo *demo)

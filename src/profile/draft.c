@@ -258,13 +258,14 @@ static Draft *copy_of(const Draft *draft)
 
 bool draft_edit(Draft *draft, const DraftEdit *edits, guint count, GError **error)
 {
-    g_autoptr(Draft) trial = copy_of(draft);
+    Draft *trial = copy_of(draft);
     for (guint i = 0; i < count; i++) {
         DraftEdit edit = edits[i];
         edit.table = edit.table ? draft_table(trial, edit.table->name) : NULL;
         make_edit(trial, &edit);
     }
     g_autoptr(Profile) profile = draft_profile(trial, error);
+    draft_free(trial);
     if (!profile)
         return false;
     for (guint i = 0; i < count; i++)

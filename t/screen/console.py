@@ -51,6 +51,7 @@ class Console:
         self.type(f"printf '\\033[H\\033[2J'; {shlex.join(['rowboat', *map(str, args)])}")
         self.press("Enter")
         poll(lambda: "printf" not in self.text and not self.text.startswith("["), lambda: self.text)
+        return self
 
     @property
     def text(self):
@@ -96,13 +97,14 @@ class Console:
         return self
 
     def expect(self, *patterns, without=None):
-        """Waits for a screen that matches all these regular expressions, and returns its text."""
+        """Waits for a screen that matches all these regular expressions."""
         def shown():
             text = self.text
             found = all(re.search(pattern, text, re.MULTILINE) for pattern in patterns)
-            return found and not (without and re.search(without, text, re.MULTILINE)) and text
+            return found and not (without and re.search(without, text, re.MULTILINE))
 
-        return poll(shown, lambda: f"{patterns} without {without!r} on:\n{self.text}")
+        poll(shown, lambda: f"{patterns} without {without!r} on:\n{self.text}")
+        return self
 
     def at(self, title, *patterns):
         """Waits for the screen of that name, with no dialog over it."""
@@ -110,7 +112,7 @@ class Console:
 
     def ended(self, code=0):
         """Waits for the prompt, holds the terminal to be as it was, and returns the text."""
-        text = self.expect(r"\[\d+\]\$\s*\Z")
+        text = self.expect(r"\[\d+\]\$\s*\Z").text
         equal(int(re.findall(r"\[(\d+)\]\$", text)[-1]), code, f"exit code after:\n{text}")
         equal((self.fact("alternate_on"), self.fact("cursor_flag")), ("0", "1"), "screen, cursor")
         return text
