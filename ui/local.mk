@@ -26,6 +26,7 @@ rowboat_SOURCES += \
 	ui/widgets/key.c ui/widgets/key.h \
 	ui/widgets/keymap.c ui/widgets/keymap.h \
 	ui/widgets/pager.c ui/widgets/pager.h \
+	ui/widgets/path.c ui/widgets/path.h \
 	ui/widgets/scroll.c ui/widgets/scroll.h \
 	ui/widgets/search.c ui/widgets/search.h \
 	ui/widgets/sheet.c ui/widgets/sheet.h

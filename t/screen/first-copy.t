@@ -50,8 +50,12 @@ def a_copy_is_set_up_launched_left_and_found_finished():
 def a_profile_opens_on_its_tables_and_copies_the_whole_database():
     shop = source.database(SHOP + "CREATE VIEW names AS SELECT name FROM customers")
     copy, rowboat = target.absent(), Rowboat()
-    console = Console(rowboat, rowboat.profile(shop, copy))
+    console = Console(rowboat, rowboat.profile(shop, copy, "jobs/商店.yaml"))
     console.at("tables", "2 of 2 tables marked", f"/{shop.name} → .*/{copy.name}$")
+
+    rowboat.write("jobs/商品.txt", "")
+    console.press("Escape").at("jobs").press("o").type("j\t\t")
+    console.expect("File +jobs/商 ", "商品.txt  商店.yaml").type("店\t\r").at("tables")
     console.launch().expect(": done, not verified").quit()
     assert_same(shop, copy)
 

@@ -1,8 +1,9 @@
 /* Where one side is, and how to log in to it. */
 #include "base/error.h"
-#include "ui/screens/dialog.h"
 #include "ui/screens/screens.h"
 #include "ui/task.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/path.h"
 
 #include <string.h>
 
@@ -64,11 +65,11 @@ static Endpoint *read_form(Connect *screen, GError **error)
     set(&endpoint->host, field_value(form_field(form, HOST)));
     set(&endpoint->user, field_value(form_field(form, USER)));
     set(&endpoint->database, field_value(form_field(form, DATABASE)));
-    set(&endpoint->socket, dialog_path(form_field(form, SOCKET)));
+    set(&endpoint->socket, path_of(form_field(form, SOCKET)));
     set(&endpoint->ssh, field_value(form_field(form, SSH)));
-    set(&endpoint->ssl_ca, dialog_path(form_field(form, TLS_CA)));
-    set(&endpoint->ssl_cert, dialog_path(form_field(form, TLS_CERT)));
-    set(&endpoint->ssl_key, dialog_path(form_field(form, TLS_KEY)));
+    set(&endpoint->ssl_ca, path_of(form_field(form, TLS_CA)));
+    set(&endpoint->ssl_cert, path_of(form_field(form, TLS_CERT)));
+    set(&endpoint->ssl_key, path_of(form_field(form, TLS_KEY)));
     endpoint->ssl_mode = (TlsMode)field_choice(form_field(form, TLS));
     if (endpoint->host &&
         (strpbrk(endpoint->host, "/@ ") ||

@@ -1,20 +1,21 @@
 #include "ui/screens/dialog.h"
 
 #include "base/error.h"
+#include "ui/widgets/path.h"
 
-#include <string.h>
-
-enum { WIDEST = 78, BORDERS = 4, MOST_PROBLEM_ROWS = 5 };
+enum { WIDEST = 78, BORDERS = 4, MOST_NOTE_ROWS = 5 };
 
 struct Dialog {
     App *app;
     const DialogOps *ops;
     void *data;
-    char *text, *problem;
+    char *text;
+    char *note; /* under the fields */
+    Style note_style;
     Form *form;
-    Field *guard;
+    Field *guard, *file;
     char *guard_word;
-    Action actions[5];
+    Action actions[6];
     Keymap keymap;
 };
 
@@ -29,10 +30,31 @@ Form *dialog_form(Dialog *dialog)
     return dialog->form;
 }
 
+static void set_note_take(Dialog *dialog, Style style, char *note)
+{
+    g_free(dialog->note);
+    dialog->note = note;
+    dialog->note_style = style;
+}
+
 void dialog_set_problem(Dialog *dialog, const char *problem)
 {
-    g_free(dialog->problem);
-    dialog->problem = g_strdup(problem);
+    set_note_take(dialog, STYLE_BAD | STYLE_BOLD, g_strdup(problem));
+}
+
+void dialog_add_file(Dialog *dialog, const char *name)
+{
+    dialog->file = form_add(dialog->form, "File", name, NULL);
+}
+
+static bool has_file(const void *self)
+{
+    return ((const Dialog *)self)->file;
+}
+
+static void complete(void *self)
+{
+    set_note_take(self, STYLE_PLAIN, path_complete(((Dialog *)self)->file));
 }
 
 void dialog_guard(Dialog *dialog, const char *database)
@@ -97,20 +119,20 @@ static void draw(void *self, Rect area)
     Dialog *dialog = self;
     area = rect_inset(area, MAX(area.width - WIDEST, 0) / 2, 0);
     int width = area.width - BORDERS;
-    int text = rows_of(dialog->text, width), problem = rows_of(dialog->problem, width);
-    problem = problem ? MIN(problem, MOST_PROBLEM_ROWS) + 1 : 0;
+    int text = rows_of(dialog->text, width), note = rows_of(dialog->note, width);
+    note = note ? MIN(note, MOST_NOTE_ROWS) + 1 : 0;
     int form = is_form(dialog) ? form_height(dialog->form, width) + 1 : 0;
-    int height = text + form + problem + 2;
+    int height = text + form + note + 2;
     rect_top(&area, (area.height - height) / 2);
     Rect inside = draw_box(rect_top(&area, height), dialog->ops->style, dialog->ops->title);
 
-    Rect below = rect_bottom(&inside, problem);
+    Rect below = rect_bottom(&inside, note);
     draw_paragraph(&inside, STYLE_PLAIN, dialog->text, MAX(inside.height - form, 1));
     rect_top(&inside, 1);
     form_draw(dialog->form, inside);
     rect_top(&below, 1);
-    if (dialog->problem)
-        draw_paragraph(&below, STYLE_BAD | STYLE_BOLD, dialog->problem, below.height);
+    if (dialog->note)
+        draw_paragraph(&below, dialog->note_style, dialog->note, below.height);
 }
 
 static void dialog_free(void *self)
@@ -120,7 +142,7 @@ static void dialog_free(void *self)
         dialog->ops->free(dialog->data);
     form_free(dialog->form);
     g_free(dialog->text);
-    g_free(dialog->problem);
+    g_free(dialog->note);
     g_free(dialog->guard_word);
     g_free(dialog);
 }
@@ -142,6 +164,7 @@ Dialog *dialog_open(App *app, const DialogOps *ops, void *data, const char *form
         .actions =
             {
                 {{PRESS_ENTER}, ops->verb, "Accept the fields", confirm, is_form},
+                {{PRESS_TAB}, "complete", "Complete the file's name", complete, has_file},
                 {{'y', 'Y'}, ops->verb, "Yes", confirm, is_question},
                 {{'n', 'N', PRESS_ENTER}, "no", "No", dismiss, is_question},
                 {{PRESS_ENTER}, "close", "Close the message", dismiss, is_message},
@@ -159,14 +182,6 @@ void dialog_error(App *app, const GError *error)
 {
     static const DialogOps ops = {"Error", NULL, STYLE_BAD, NULL, NULL};
     dialog_open(app, &ops, NULL, "%s", error->message);
-}
-
-char *dialog_path(const Field *field)
-{
-    g_autofree char *name = field_value(field);
-    if (name && g_str_has_prefix(name, "~/"))
-        return g_build_filename(g_get_home_dir(), name + 1, NULL);
-    return name ? g_canonicalize_filename(name, NULL) : NULL;
 }
 
 static void file_question_free(void *data)
@@ -190,7 +205,7 @@ static bool name_file(App *app, const Form *form, void *data, GError **error)
                                   file_question_free};
     FileQuestion *question = data;
     g_free(question->path);
-    question->path = dialog_path(form_field(form, 0));
+    question->path = path_of(form_field(form, 0));
     if (!question->path || g_file_test(question->path, G_FILE_TEST_IS_DIR))
         return fail(error, ERROR_REFUSED, "Give the name of a file.");
     if (!g_file_test(question->path, G_FILE_TEST_EXISTS))
@@ -208,5 +223,5 @@ void dialog_ask_file_take(App *app, const char *text, const char *name, FileWrit
     static const DialogOps ops = {"Save", "save", STYLE_ACCENT, name_file, file_question_free};
     FileQuestion question = {write, data, NULL};
     Dialog *dialog = dialog_open(app, &ops, g_memdup2(&question, sizeof question), "%s", text);
-    form_add(dialog->form, "File", name, NULL);
+    dialog_add_file(dialog, name);
 }

@@ -31,6 +31,9 @@ void dialog_set_problem(Dialog *dialog, const char *problem);
 /* Adds a field in which the database's name must be typed before the dialog can be accepted. */
 void dialog_guard(Dialog *dialog, const char *database);
 
+/* Adds a field for a file's name (path.h), which Tab completes. name may be NULL. */
+void dialog_add_file(Dialog *dialog, const char *name);
+
 typedef bool (*FileWriter)(App *app, const char *path, void *data, GError **error);
 
 /*
@@ -39,8 +42,5 @@ typedef bool (*FileWriter)(App *app, const char *path, void *data, GError **erro
  */
 void dialog_ask_file_take(App *app, const char *text, const char *name, FileWriter write,
                           void *data);
-
-/* The file that a field names, made absolute, with ~ for the home directory; or NULL. */
-char *dialog_path(const Field *field);
 
 #endif

@@ -5,6 +5,7 @@
 #include "ui/screens/dialog.h"
 #include "ui/screens/job_view.h"
 #include "ui/screens/screens.h"
+#include "ui/widgets/path.h"
 #include "ui/widgets/sheet.h"
 
 enum { DETAIL_ROWS = 4 };
@@ -123,7 +124,7 @@ static void new_migration(void *self)
 static bool open_profile(App *app, const Form *form, void *data, GError **error)
 {
     (void)data;
-    g_autofree char *path = dialog_path(form_field(form, 0));
+    g_autofree char *path = path_of(form_field(form, 0));
     if (!path)
         return fail(error, ERROR_REFUSED, "Give the name of a file.");
     g_autoptr(Profile) profile = profile_load(path, app->options->vars, error);
@@ -141,7 +142,7 @@ static void ask_profile(void *self)
                     setup_is_unsaved(app->setup)
                         ? " The migration that you set up is not saved, and will be lost."
                         : "");
-    form_add(dialog_form(dialog), "File", NULL, NULL);
+    dialog_add_file(dialog, NULL);
 }
 
 static bool has_setup(const void *self)
