@@ -1,2 +1,16 @@
 librowboat_a_SOURCES += \
-	src/plan/finding.c src/plan/plan.h
+	src/plan/choose.c \
+	src/plan/create.c \
+	src/plan/finding.c \
+	src/plan/fit.c \
+	src/plan/hazard.c \
+	src/plan/object_sql.c \
+	src/plan/objects.c \
+	src/plan/own_sql.c \
+	src/plan/plan.c \
+	src/plan/planner.c \
+	src/plan/privilege.c \
+	src/plan/remark.c \
+	src/plan/rename.c \
+	src/plan/table.c \
+	src/plan/plan.h src/plan/planner.h

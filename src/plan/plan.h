@@ -15,7 +15,7 @@ extern const char *const SEVERITY_NAMES[];
 typedef struct {
     Severity severity;
     char *cause; /* a stable word for its kind, to group by: "collation", "privilege" */
-    char *table; /* the table or other object that it is about, or NULL */
+    char *table; /* the table or other object that it is about, a list of such, or NULL */
     char *text;  /* one line with the cause and the mend; shown after "TABLE: " */
 } Finding;
 

@@ -8,6 +8,7 @@ librowboat_a_SOURCES += \
 	src/schema/dialect.h \
 	src/schema/mapping.c src/schema/mapping.h \
 	src/schema/misfit.c src/schema/misfit.h \
+	src/schema/narrowing.c src/schema/narrowing.h \
 	src/schema/number.c src/schema/number.h \
 	src/schema/sql.c src/schema/sql.h \
 	src/schema/step.c src/schema/step.h \

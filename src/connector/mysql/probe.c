@@ -31,6 +31,9 @@ static bool refuse(GError **error, GError **cause)
 static bool prepare(Connection *connection, const char *sql, const guint *objections,
                     GError **error)
 {
+    /* With no default database the parser gives up at the first name. */
+    if (!connection->info.has_database && !client_run(connection, error, "USE information_schema"))
+        return false;
     /* In hexadecimal, which reads the same in any sql_mode. */
     g_autoptr(GString) hex = g_string_new(NULL);
     sql_append_hex(hex, sql, strlen(sql));

@@ -1,0 +1,161 @@
+/* The source's CREATE TABLE, made into the target's. */
+#include "plan/planner.h"
+
+#include "base/list.h"
+#include "schema/sql.h"
+#include "schema/use.h"
+
+static bool is_foreign_key(const Element *element)
+{
+    return element->kind == ELEMENT_FOREIGN_KEY;
+}
+
+static bool is_referred_to(const Side *side, const char *table, const char *column)
+{
+    FOR_EACH (const Constraint, constraint, side->survey->constraints)
+        if (constraint->parent && g_ascii_strcasecmp(constraint->parent, table) == 0 &&
+            g_ascii_strcasecmp(constraint->parent_column, column) == 0)
+            return true;
+    return false;
+}
+
+/* Whether it is a plain key that refuses no row, and that no counter or foreign key relies on. */
+static bool can_wait(const Planner *planner, const PlannedTable *table,
+                     const Definition *definition, const Element *key)
+{
+    if (key->kind != ELEMENT_KEY || !tokens_match(key->tokens, 0, "KEY") || !*key->name)
+        return false;
+    g_autoptr(GPtrArray) names = element_columns(key, NULL);
+    FOR_EACH (const char, name, names) {
+        const Column *column = table_column(table->source, name);
+        if (!column || column->generated == GENERATED_VIRTUAL)
+            return false;
+    }
+    const char *first = list_at(names, 0);
+    return first && !table_column(table->source, first)->auto_increment &&
+           !definition_keys_column(definition, first, is_foreign_key) &&
+           !is_referred_to(&planner->source, table->source->name, first) &&
+           !is_referred_to(&planner->target, table->spec->to, first);
+}
+
+/*
+ * InnoDB builds an index by sorting, far faster than it keeps one up row by row. Other engines
+ * would copy the table to add one, and the operator's `before` may count on a whole table.
+ */
+static void defer_keys(Planner *planner, const PlannedTable *table, Definition *definition)
+{
+    const char *name = table->spec->to;
+    if (tokens_find(definition->options, 0, "ENGINE = InnoDB") < 0 || table->source->versioned ||
+        *table->spec->before || !side_allows(&planner->target, "ALTER", name))
+        return;
+    g_autoptr(GString) sql = g_string_new(NULL);
+    sql_append(sql, "ALTER TABLE {name}", name);
+    const char *first = NULL;
+    FOR_EACH (Element, key, definition->elements) {
+        if (!can_wait(planner, table, definition, key))
+            continue;
+        g_autofree char *text = tokens_join(key->tokens);
+        sql_append(sql, "{sql}\n  ADD {sql}", first ? "," : "", text);
+        first = first ? first : key->name;
+        element_drop(key);
+    }
+    if (first)
+        planner_step(planner, STEP_INDEX, name, first, sql->str);
+}
+
+static void check_parent(Planner *planner, const PlannedTable *table, const Use *use)
+{
+    const char *name = table->spec->to;
+    if (use->database && !side_is_database(&planner->source, use->database)) {
+        if (!planner->same_server)
+            planner_remark(
+                planner, SEVERITY_WARNING, "reference", name,
+                "it refers to %s.%s, in a database that this job does not copy; see that "
+                "the target has it before rows are added",
+                use->database, use->name);
+    } else if (!g_hash_table_contains(planner->renames, use->name) &&
+               !side_table(&planner->target, use->name)) {
+        planner_remark(planner, SEVERITY_WARNING, "reference", name,
+                       "a foreign key refers to %s, which the target will not have, so it will "
+                       "refuse rows added after the copy; copy that table too",
+                       use->name);
+    }
+}
+
+/* A sequence comes along with the table whose default draws on it. */
+static void follow_references(Planner *planner, const PlannedTable *table, Element *element)
+{
+    g_autoptr(GPtrArray) uses = uses_find(element->tokens, 0);
+    FOR_EACH (const Use, use, uses) {
+        if (use->kind != USE_TABLE)
+            continue;
+        bool ours = !use->database || side_is_database(&planner->source, use->database);
+        const Table *used = ours ? side_table(&planner->source, use->name) : NULL;
+        if (used && used->kind == TABLE_SEQUENCE) {
+            if (!g_hash_table_contains(planner->renames, used->name))
+                g_hash_table_insert(planner->renames, g_strdup(used->name), g_strdup(used->name));
+        } else if (use->database || tokens_match(element->tokens, use->at - 1, "REFERENCES")) {
+            check_parent(planner, table, use);
+        }
+    }
+    if (uses->len > 0)
+        rename_uses(planner, element->tokens, 0, table);
+}
+
+static void check_primary_key(Planner *planner, const PlannedTable *table,
+                              const Definition *definition)
+{
+    FOR_EACH (const Element, element, definition->elements)
+        if (tokens_match(element->tokens, 0, "PRIMARY KEY"))
+            return;
+    if (planner->target.connection->info.needs_key)
+        planner_remark(planner, SEVERITY_ERROR, "key", table->spec->to,
+                       "it has no primary key, and the target is set to require one; give "
+                       "create: {sql: ...} with a key, or turn that setting off");
+}
+
+/* What translation has missed is better found now than after other tables are made. */
+static void check_wording(Planner *planner, const PlannedTable *table, const char *sql)
+{
+    const Side *target = &planner->target;
+    g_autoptr(GError) cause = NULL;
+    if (translation_needed(planner->source.dialect, target->dialect) &&
+        !target->catalog->try_statement(target->connection, NULL, sql, &cause) &&
+        planner_objected(planner, &cause))
+        planner_remark(planner, SEVERITY_ERROR, "create", table->spec->to,
+                       "the target does not take its definition: %s; give create: {sql: ...}",
+                       cause->message);
+}
+
+void plan_creation(Planner *planner, const PlannedTable *table)
+{
+    const char *name = table->spec->to;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Definition) definition =
+        definition_parse(table->source->definition ? table->source->definition : "", &cause);
+    if (!definition) {
+        planner_remark(planner, SEVERITY_ERROR, "create", name,
+                       "its definition cannot be read: %s; give create: {sql: ...}",
+                       cause->message);
+        return;
+    }
+    FOR_EACH (const char, doubt, table->source->doubts)
+        planner_remark(planner, SEVERITY_WARNING, "definition", name,
+                       "a ? may stand for a character that the source will not show in %s; to be "
+                       "sure, give create: {sql: ...}",
+                       doubt);
+    planner_remark_changes(
+        planner, name,
+        translate_table(definition, table->source, planner->source.dialect, &planner->destination));
+    FOR_EACH (Element, element, definition->elements)
+        follow_references(planner, table, element);
+    rename_constraints(planner, definition, table);
+    check_primary_key(planner, table, definition);
+
+    g_autofree char *head = sql_format("CREATE TABLE IF NOT EXISTS {name}", name);
+    g_autofree char *whole = definition_print(definition, head);
+    check_wording(planner, table, whole);
+    defer_keys(planner, table, definition);
+    g_autofree char *sql = definition_print(definition, head);
+    planner_step(planner, STEP_CREATE, name, NULL, sql);
+}

@@ -1,0 +1,163 @@
+/* A source table against the target table that will take its rows. */
+#include "plan/planner.h"
+
+#include "base/list.h"
+#include "schema/mapping.h"
+#include "schema/narrowing.h"
+#include "schema/value.h"
+
+static void check_column(Planner *planner, const PlannedTable *table, const Column *from,
+                         const Column *to)
+{
+    const char *name = table->spec->to, *loss = narrowing_find(from, to);
+    if (to->generated != GENERATED_NO) {
+        if (from->generated == GENERATED_NO)
+            planner_remark(planner, SEVERITY_WARNING, "generated", name,
+                           "the target computes column %s, so the source's values are not copied; "
+                           "make it an ordinary column to keep them",
+                           to->name);
+        return;
+    }
+    if (loss)
+        planner_remark(planner, SEVERITY_WARNING, "narrower", name,
+                       "column %s is %s on the target and %s on the source, so rows with %s will "
+                       "be rejected; widen it, or use existing_rows: recreate",
+                       to->name, to->type, from->type, loss);
+    if (from->nullable && !to->nullable)
+        planner_remark(planner, SEVERITY_WARNING, "narrower", name,
+                       "column %s is NOT NULL only on the target, so rows with NULL will be "
+                       "rejected; allow NULL, or use existing_rows: recreate",
+                       to->name);
+    if (narrowing_of_charset(from, to))
+        planner_remark(planner, SEVERITY_WARNING, "narrower", name,
+                       "column %s is in %s on the target and %s on the source, so rows with other "
+                       "characters will be rejected; convert it to utf8mb4",
+                       to->name, to->charset, value_charset(from));
+    else if (from->collation && to->collation && !g_str_equal(from->collation, to->collation))
+        planner_remark(planner, SEVERITY_WARNING, "collation", name,
+                       "text in %s goes to columns in %s, which may sort otherwise and take other "
+                       "values for duplicates; alter them, or use existing_rows: recreate",
+                       from->collation, to->collation);
+    if ((from->class == TYPE_TIMESTAMP && to->class == TYPE_DATETIME) ||
+        (from->class == TYPE_DATETIME && to->class == TYPE_TIMESTAMP))
+        planner_remark(planner, SEVERITY_WARNING, "zone", name,
+                       "column %s is a TIMESTAMP on one side only, so its DATETIME side is taken "
+                       "to be in UTC; give both one type if it is not",
+                       to->name);
+}
+
+/* Whether rows that differ under the source's key always differ under the target's. */
+static bool implies(const Key *from, const Key *to)
+{
+    for (guint i = 0; i < from->parts->len; i++) {
+        const KeyPart *part = &g_array_index(from->parts, KeyPart, i);
+        bool kept = false;
+        for (guint j = 0; j < to->parts->len; j++) {
+            const KeyPart *other = &g_array_index(to->parts, KeyPart, j);
+            if (!part->column || !other->column)
+                kept |= part->column == other->column;
+            else if (g_ascii_strcasecmp(part->column->name, other->column->name) == 0)
+                kept |= !other->prefix || (part->prefix && other->prefix >= part->prefix);
+        }
+        if (!kept)
+            return false;
+    }
+    return from->unique;
+}
+
+static bool is_filled(const Key *key, const Mapping *mapping)
+{
+    for (guint i = 0; i < key->parts->len; i++) {
+        const Column *column = g_array_index(key->parts, KeyPart, i).column;
+        if (column && column->auto_increment && !g_ptr_array_find(mapping->to, column, NULL))
+            return false;
+    }
+    return true;
+}
+
+static void check_unique_keys(Planner *planner, const PlannedTable *table, const Mapping *mapping)
+{
+    static const char *const FATES[] = {[WRITE_INSERT] = "be rejected",
+                                        [WRITE_IGNORE] = "be ignored",
+                                        [WRITE_REPLACE] = "replace each other",
+                                        [WRITE_UPSERT] = "not all arrive"};
+    const TableSpec *spec = table->spec;
+    guint count = 0;
+    FOR_EACH (const Key, key, mapping->target->keys) {
+        if (!key->unique || !is_filled(key, mapping))
+            continue;
+        count++;
+        bool held = false;
+        FOR_EACH (const Key, ours, table->source->keys)
+            held |= implies(ours, key);
+        if (!held && !spec->key)
+            planner_remark(planner, SEVERITY_WARNING, "unique", spec->to,
+                           "only the target has unique key %s, so rows that are equal in it will "
+                           "%s; drop the key if they are all wanted",
+                           key->name, FATES[spec->write]);
+    }
+    if (spec->write == WRITE_UPSERT && !mapping_key_is_unique(mapping))
+        planner_remark(planner, SEVERITY_ERROR, "key", spec->to,
+                       "write: upsert needs a unique key of the target to find each row by; add "
+                       "one, or name the columns of one with `key`");
+    else if (spec->write != WRITE_INSERT && count == 0)
+        planner_remark(planner, SEVERITY_WARNING, "key", spec->to,
+                       "the target has no unique key, so write: %s adds every row as insert does, "
+                       "and a second run doubles them; add a key",
+                       WRITE_MODE_NAMES[spec->write]);
+    else if (spec->write == WRITE_REPLACE && count > 1 && !table->owned)
+        planner_remark(planner, SEVERITY_WARNING, "key", spec->to,
+                       "the target has several unique keys, so write: replace may delete several "
+                       "rows for one; write: upsert deletes none");
+}
+
+static void check_target_triggers(Planner *planner, const PlannedTable *table)
+{
+    FOR_EACH (const Object, object, planner->target.survey->objects) {
+        if (object->kind != STEP_TRIGGER || planner_table(planner, object->table) != table)
+            continue;
+        planner_remark(planner, SEVERITY_WARNING, "trigger", table->spec->to,
+                       table->creates ? "the target's trigger %s is dropped with the table; "
+                                        "existing_rows: truncate would keep it"
+                                      : "the target's trigger %s may fire for each copied row, and "
+                                        "change it or other tables; drop it until the copy is done",
+                       object->name);
+    }
+}
+
+static void check_target_children(Planner *planner, const PlannedTable *table)
+{
+    if (!table->has_rows || !table->owned)
+        return;
+    FOR_EACH (const Constraint, constraint, planner->target.survey->constraints)
+        if (constraint->parent && planner_table(planner, constraint->parent) == table &&
+            !planner_table(planner, constraint->table))
+            planner_remark(planner, SEVERITY_WARNING, "reference", table->spec->to,
+                           "the target's table %s refers to rows that will be removed, and is left "
+                           "as it is; copy it too, or look for orphans afterwards",
+                           constraint->table);
+}
+
+void check_fit(Planner *planner, const PlannedTable *table)
+{
+    const TableSpec *spec = table->spec;
+    if (table->target && planner_prior(planner, spec->to) == PRIOR_NONE) {
+        check_target_triggers(planner, table);
+        check_target_children(planner, table);
+    }
+    /* The operator's statements may make the table into anything. The engine looks again. */
+    bool existing = table->target && !table->creates;
+    if (!existing && spec->create_sql)
+        return;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Mapping) mapping =
+        mapping_new(table->source, existing ? table->target : table->source, spec->key, &cause);
+    if (!mapping) {
+        planner_remark(planner, *spec->before && existing ? SEVERITY_WARNING : SEVERITY_ERROR,
+                       "columns", spec->to, "%s", cause->message);
+        return;
+    }
+    for (guint i = 0; existing && i < mapping->from->len; i++)
+        check_column(planner, table, mapping->from->pdata[i], mapping->to->pdata[i]);
+    check_unique_keys(planner, table, mapping);
+}

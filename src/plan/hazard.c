@@ -1,0 +1,152 @@
+/* What a copy cannot promise, or leaves behind, however well it goes. */
+#include "plan/planner.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "connector/ledger.h"
+
+enum { MANY_ROWS = 100000 };
+
+static void check_keys(Planner *planner, const PlannedTable *table)
+{
+    if (table->splittable || table->source->kind != TABLE_BASE)
+        return;
+    planner_remark(planner, table->source->rows < MANY_ROWS ? SEVERITY_NOTE : SEVERITY_WARNING,
+                   "key", table->spec->from,
+                   "no key to split by, so one worker copies it in one transaction, which starts "
+                   "over after a break; an index on the source would let it be split");
+}
+
+static void check_transactions(Planner *planner, const PlannedTable *table)
+{
+    const Table *source = table->source, *target = table->creates ? source : table->target;
+    if (planner->profile->snapshot && source->kind == TABLE_BASE && !source->transactional)
+        planner_remark(planner, SEVERITY_WARNING, "snapshot", table->spec->from,
+                       "engine %s has no snapshots, so this is read as it is when its turn comes; "
+                       "stop writes to it, or convert it to InnoDB",
+                       source->engine);
+    if (!target || target->transactional || !table->owned ||
+        (table->creates && table->spec->create_sql))
+        return;
+    g_autofree char *engine = g_ascii_strdown(target->engine ? target->engine : "", -1);
+    if (g_str_equal(engine, "blackhole") && !table->creates)
+        planner_remark(
+            planner, SEVERITY_WARNING, "transactions", table->spec->to,
+            "the target's engine is BLACKHOLE, which keeps no rows; convert it to InnoDB");
+    else if (g_hash_table_contains(planner->destination.engines, engine))
+        planner_remark(planner, SEVERITY_WARNING, "transactions", table->spec->to,
+                       "engine %s cannot roll back, so after a break the target table is emptied "
+                       "and filled again; an InnoDB target would go on where it stopped",
+                       target->engine);
+}
+
+static bool depends_on_zone(const Table *table, const Column *column)
+{
+    g_autoptr(GPtrArray) tokens = tokens_scan(column->expression, LEXING_PLAIN, NULL);
+    for (guint at = 0; tokens && at < tokens->len; at++) {
+        const Token *token = token_at(tokens, at);
+        g_autofree char *name = token->kind == TOKEN_NAME ? token_name(token) : NULL;
+        const Column *operand = name ? table_column(table, name) : NULL;
+        bool is_instant = operand && operand->class == TYPE_TIMESTAMP;
+        /* UNIX_TIMESTAMP of a TIMESTAMP is the stored number. */
+        if (operand && tokens_match(tokens, at - 2, "unix_timestamp ( ? )") ? !is_instant
+                                                                            : is_instant)
+            return true;
+        if (tokens_match(tokens, at, "from_unixtime ("))
+            return true;
+    }
+    return false;
+}
+
+static void check_generated(Planner *planner, const PlannedTable *table)
+{
+    FOR_EACH (const Column, column, table->source->columns) {
+        const Column *kept =
+            table->creates || !table->target ? column : table_column(table->target, column->name);
+        if (column->generated == GENERATED_STORED && column->expression && kept &&
+            kept->generated != GENERATED_NO && depends_on_zone(table->source, column))
+            planner_remark(planner, SEVERITY_WARNING, "generated", table->spec->to,
+                           "stored column %s depends on the time zone of whoever wrote each row, "
+                           "and is computed again in UTC; to keep its values, give "
+                           "create: {sql: ...} with an ordinary column",
+                           column->name);
+    }
+}
+
+/* No row's size is known without reading them all, so this goes by what the source would take. */
+static void check_packet(Planner *planner, const PlannedTable *table)
+{
+    const Table *source = table->source;
+    gint64 limit = planner->target.connection->info.packet;
+    guint64 largest = 0;
+    FOR_EACH (const Column, column, source->columns)
+        if (column_is_blob(column))
+            largest += column->length ? column->length : G_MAXUINT32;
+    bool heavy = source->bytes / MAX(source->rows, 1) > limit / 2;
+    if (largest <= (guint64)limit || (!heavy && planner->source.connection->info.packet <= limit))
+        return;
+    planner_remark(planner, source->bytes > limit ? SEVERITY_WARNING : SEVERITY_NOTE, "packet",
+                   table->spec->to,
+                   "a row larger than the target's max_allowed_packet, %s, may be rejected; if "
+                   "there are such rows, raise it",
+                   text_bytes(limit).text);
+}
+
+void check_table_hazards(Planner *planner, const PlannedTable *table)
+{
+    check_keys(planner, table);
+    check_transactions(planner, table);
+    check_generated(planner, table);
+    check_packet(planner, table);
+    if (table->source->versioned)
+        planner_remark(planner, SEVERITY_WARNING, "left", table->spec->from,
+                       "only current rows are copied, and the history of system versioning is "
+                       "left behind; mariadb-dump --dump-history can carry it");
+}
+
+/* A job that is planned again has met the others already, and would find its own claims. */
+static void check_claims(Planner *planner)
+{
+    Connection *target = planner->target.connection;
+    if (planner->priors || !planner->target.survey->collation)
+        return;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) claims = target->ops->ledger->claims(target, NULL, &cause);
+    planner_objected(planner, &cause);
+    FOR_EACH (const Claim, claim, claims)
+        if (planner_table(planner, claim->table))
+            planner_remark(planner, SEVERITY_ERROR, "claimed", claim->table,
+                           "%s has not finished writing this; resume or cancel that job, or if it "
+                           "is gone for good, remove its ledger %s from the target",
+                           claim->owner, claim->ledger);
+}
+
+static void check_grantees(Planner *planner)
+{
+    if (planner->profile->tables->len > 0 && !planner->profile->other_tables)
+        return;
+    FOR_EACH (const char, grantee, planner->source.survey->grantees)
+        planner_remark(planner, SEVERITY_NOTE, "left", grantee,
+                       "accounts and their grants on %s are left behind; SHOW GRANTS prints what "
+                       "to run on the target",
+                       planner->source.database);
+}
+
+void check_job_hazards(Planner *planner)
+{
+    const Plan *plan = planner->plan;
+    check_claims(planner);
+    check_grantees(planner);
+    if (planner->source.tables->len == 0 && planner->profile->tables->len == 0)
+        planner_remark(planner, SEVERITY_WARNING, "empty", NULL,
+                       "the source database %s shows no tables; check its name and the grants",
+                       planner->source.database);
+    else if (g_hash_table_size(planner->renames) == 0 && planner->profile->tables->len == 0)
+        planner_remark(planner, SEVERITY_WARNING, "empty", NULL,
+                       "no table is chosen; check `exclude` and `other_tables`");
+    /* A read-only source may be a replica, which changes too. */
+    if (plan->tables->len > 0 && !planner->profile->snapshot)
+        planner_remark(planner, SEVERITY_NOTE, "changes", NULL,
+                       "rows that change on the source during the copy may arrive old, new or not "
+                       "at all; stop writes to it, or set snapshot: true");
+}

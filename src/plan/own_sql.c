@@ -1,0 +1,102 @@
+/* The operator's own SQL: before, after, create.sql and where. It is parsed now and run later. */
+#include "plan/planner.h"
+
+#include "base/list.h"
+
+/* Its tokens, with @table filled in and no semicolon at the end. NULL after a finding. */
+static GPtrArray *read_sql(Planner *planner, const PlannedTable *table, const char *key,
+                           const char *sql)
+{
+    g_autoptr(GError) cause = NULL;
+    GPtrArray *tokens = tokens_scan(sql, LEXING_PLAIN, &cause);
+    if (!tokens) {
+        planner_remark(planner, SEVERITY_ERROR, "statement", table->spec->to,
+                       "in `%s` at line %d, %s; mend the profile", key, table->spec->line,
+                       cause->message);
+        return NULL;
+    }
+    while (tokens->len > 0 && (token_at(tokens, tokens->len - 1)->kind == TOKEN_END ||
+                               tokens_match(tokens, tokens->len - 1, ";")))
+        tokens_remove(tokens, tokens->len - 1, tokens->len);
+    for (guint at = 0; at < tokens->len; at++)
+        if (tokens_match(tokens, at, "@table") && !tokens_match(tokens, at - 1, "@"))
+            tokens_set_name(tokens, at, table->spec->to);
+    return tokens;
+}
+
+static void add_statement(Planner *planner, const PlannedTable *table, StepKind kind,
+                          const GPtrArray *tokens)
+{
+    const Side *target = &planner->target;
+    g_autofree char *sql = tokens_join(tokens);
+    g_autoptr(GError) cause = NULL;
+    if (!*sql)
+        planner_remark(planner, SEVERITY_ERROR, "statement", table->spec->to,
+                       "`%s` has an empty statement; take it out", STEP_NAMES[kind]);
+    else if (!target->catalog->try_statement(target->connection, NULL, sql, &cause) &&
+             planner_objected(planner, &cause))
+        planner_remark(planner, SEVERITY_ERROR, "statement", table->spec->to,
+                       "the target does not take a statement of `%s`: %s; mend it, and give each "
+                       "statement by itself",
+                       STEP_NAMES[kind], cause->message);
+    planner_step(planner, kind, table->spec->to, NULL, sql);
+}
+
+void plan_statements(Planner *planner, const PlannedTable *table, StepKind kind)
+{
+    for (char **sql = kind == STEP_BEFORE ? table->spec->before : table->spec->after; *sql; sql++) {
+        g_autoptr(GPtrArray) tokens = read_sql(planner, table, STEP_NAMES[kind], *sql);
+        if (tokens)
+            add_statement(planner, table, kind, tokens);
+    }
+}
+
+static bool names_target(const Planner *planner, const PlannedTable *table, const GPtrArray *tokens,
+                         guint at)
+{
+    bool qualified = tokens_match(tokens, at + 1, ".");
+    g_autofree char *database = qualified ? token_name(token_at(tokens, at)) : NULL;
+    g_autofree char *name = token_name(token_at(tokens, qualified ? at + 2 : at));
+    return name && planner_table(planner, name) == table &&
+           (!database || side_is_database(&planner->target, database));
+}
+
+void plan_own_creation(Planner *planner, const PlannedTable *table)
+{
+    g_autoptr(GPtrArray) tokens = read_sql(planner, table, "create", table->spec->create_sql);
+    if (!tokens)
+        return;
+    guint head = tokens_match(tokens, 0, "CREATE TABLE");
+    guint guard = tokens_match(tokens, head, "IF NOT EXISTS");
+    if (!head || !names_target(planner, table, tokens, head + guard)) {
+        planner_remark(planner, SEVERITY_ERROR, "create", table->spec->to,
+                       "create.sql does not make this table; start it with CREATE TABLE @table");
+        return;
+    }
+    /* So that it is harmless to repeat after a break. */
+    if (!guard)
+        tokens_insert(tokens, head, "IF NOT EXISTS");
+    add_statement(planner, table, STEP_CREATE, tokens);
+}
+
+void check_condition(Planner *planner, const PlannedTable *table)
+{
+    const Side *source = &planner->source;
+    const char *where = table->spec->where;
+    if (!where)
+        return;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) tokens = tokens_scan(where, LEXING_PLAIN, &cause);
+    const char *fault = NULL;
+    /* A stray parenthesis would free the condition from each chunk's range, and double rows. */
+    if (tokens && !tokens_balanced(tokens))
+        fault = "its parentheses do not pair up";
+    else if (tokens && tokens_match(tokens, 0, "WHERE"))
+        fault = "it starts with the word WHERE";
+    else if (tokens)
+        source->catalog->try_condition(source->connection, table->source, where, &cause);
+    if (fault || planner_objected(planner, &cause))
+        planner_remark(planner, SEVERITY_ERROR, "where", table->spec->from,
+                       "`where` is not a condition on this table: %s; mend the profile at line %d",
+                       fault ? fault : cause->message, table->spec->line);
+}

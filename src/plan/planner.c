@@ -1,0 +1,98 @@
+#include "plan/planner.h"
+
+#include "base/error.h"
+#include "schema/sql.h"
+
+char *side_key(const Side *side, const char *name)
+{
+    return side->connection->info.folds_names ? g_utf8_strdown(name, -1) : g_strdup(name);
+}
+
+const Table *side_table(const Side *side, const char *name)
+{
+    g_autofree char *key = side_key(side, name);
+    return g_hash_table_lookup(side->by_name, key);
+}
+
+bool side_is_database(const Side *side, const char *name)
+{
+    g_autofree char *ours = side_key(side, side->database), *theirs = side_key(side, name);
+    return g_str_equal(ours, theirs);
+}
+
+bool side_allows(const Side *side, const char *privilege, const char *table)
+{
+    return survey_allows(side->survey, privilege, side->database, table);
+}
+
+void planner_fail(Planner *planner, GError **cause)
+{
+    if (!planner->error)
+        planner->error = g_steal_pointer(cause);
+    g_clear_error(cause);
+}
+
+bool planner_objected(Planner *planner, GError **cause)
+{
+    if (error_is(*cause, ERROR_LOST))
+        planner_fail(planner, cause);
+    return *cause != NULL;
+}
+
+Step *planner_step(Planner *planner, StepKind kind, const char *table, const char *object,
+                   const char *sql)
+{
+    Step *step = step_new(kind, table, object, sql);
+    g_ptr_array_add(planner->plan->steps, step);
+    return step;
+}
+
+PlannedTable *planner_table(const Planner *planner, const char *target_name)
+{
+    g_autofree char *key = side_key(&planner->target, target_name);
+    return g_hash_table_lookup(planner->planned, key);
+}
+
+Prior planner_prior(const Planner *planner, const char *target_name)
+{
+    if (!planner->priors)
+        return PRIOR_NONE;
+    return (Prior)GPOINTER_TO_INT(g_hash_table_lookup(planner->priors, target_name));
+}
+
+/* Many tables ask the same, so each answer is kept. */
+static bool ask_target(Planner *planner, const char *question, bool is_function)
+{
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(planner->answers, question, NULL, &known))
+        return known != NULL;
+    const Side *target = &planner->target;
+    g_autoptr(GError) cause = NULL;
+    bool yes = is_function
+                   ? target->catalog->try_function(target->connection, question, &cause)
+                   : target->catalog->try_statement(target->connection, NULL, question, &cause);
+    planner_objected(planner, &cause);
+    g_hash_table_insert(planner->answers, g_strdup(question), GINT_TO_POINTER(yes));
+    return yes;
+}
+
+static bool has_function(void *data, const char *name)
+{
+    return ask_target(data, name, true);
+}
+
+static bool takes(void *data, const char *elements)
+{
+    g_autofree char *sql = sql_format("CREATE TABLE rowboat_probe ({sql})", elements);
+    return ask_target(data, sql, false);
+}
+
+void planner_meet_destination(Planner *planner)
+{
+    planner->destination = (Destination){.dialect = planner->target.dialect,
+                                         .collations = planner->target.survey->collations,
+                                         .engines = planner->target.survey->engines,
+                                         .has_function = has_function,
+                                         .takes = takes,
+                                         .data = planner};
+}

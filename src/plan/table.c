@@ -1,0 +1,174 @@
+/* What happens to one target table before and after its rows are written. */
+#include "plan/planner.h"
+
+#include "base/list.h"
+#include "connector/source.h"
+#include "schema/sql.h"
+
+ExistingRows planner_existing_rows(const Planner *planner, const PlannedTable *table)
+{
+    switch (planner_prior(planner, table->spec->to)) {
+    case PRIOR_NONE:
+        return table->spec->existing_rows;
+    case PRIOR_TRUNCATE:
+        return EXISTING_TRUNCATE;
+    case PRIOR_RECREATE:
+        return EXISTING_RECREATE;
+    default:
+        return EXISTING_KEEP;
+    }
+}
+
+bool planner_drops(const Planner *planner, const char *target_name)
+{
+    const PlannedTable *table = planner_table(planner, target_name);
+    return table && table->target && planner_existing_rows(planner, table) == EXISTING_RECREATE;
+}
+
+static bool is_read_by_the_job(Planner *planner, const PlannedTable *table)
+{
+    if (!planner->same_database || !table->target ||
+        !g_hash_table_contains(planner->renames, table->target->name))
+        return false;
+    planner_remark(planner, SEVERITY_ERROR, "same", table->spec->to, "%s",
+                   g_str_equal(table->target->name, table->source->name)
+                       ? "the target is the source table itself, as both URLs lead to one database "
+                         "of one server; name another target database, or give another `to`"
+                       : "the job also reads this table, as both URLs lead to one database of one "
+                         "server; give another `to`");
+    return true;
+}
+
+static void look_for_rows(Planner *planner, PlannedTable *table)
+{
+    const Side *target = &planner->target;
+    g_autoptr(GError) cause = NULL;
+    target->catalog->has_rows(target->connection, table->target, &table->has_rows, &cause);
+    /* A missing privilege is reported with the others. */
+    if (planner_objected(planner, &cause) && side_allows(target, "SELECT", table->target->name))
+        planner_remark(planner, SEVERITY_ERROR, "unreadable", table->spec->to,
+                       "the target cannot read it: %s; mend it there", cause->message);
+}
+
+/* The next value of its AUTO_INCREMENT column, or 0. */
+static guint64 read_counter(const Table *table)
+{
+    g_autoptr(Definition) definition =
+        table->definition ? definition_parse(table->definition, NULL) : NULL;
+    int at = definition ? definition_option(definition, "AUTO_INCREMENT =") : -1;
+    return at < 0 ? 0 : g_ascii_strtoull(token_at(definition->options, (guint)at)->text, NULL, 10);
+}
+
+/* Whether the column that counts on the source counts on the target too. */
+static bool counts_alike(const PlannedTable *table)
+{
+    if (table->creates) {
+        g_autoptr(Definition) own = definition_parse(table->spec->create_sql, NULL);
+        FOR_EACH (const Element, element, own ? own->elements : NULL) {
+            const Column *from = table_column(table->source, element->name);
+            if (from && from->auto_increment)
+                return tokens_find(element->tokens, 1, "AUTO_INCREMENT") >= 0 &&
+                       definition_option(own, "AUTO_INCREMENT") < 0;
+        }
+        return false;
+    }
+    FOR_EACH (const Column, to, table->target->columns) {
+        const Column *from = table_column(table->source, to->name);
+        if (to->auto_increment)
+            return from && from->auto_increment;
+    }
+    return false;
+}
+
+/* Without this the target would issue again the numbers of the source's last, deleted rows. */
+static void plan_counter(Planner *planner, const PlannedTable *table, bool emptied)
+{
+    const char *name = table->spec->to;
+    guint64 next = read_counter(table->source);
+    if (!next || !counts_alike(table) || (!emptied && read_counter(table->target) >= next))
+        return;
+    g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, next);
+    g_autofree char *sql = sql_format("ALTER TABLE {name} AUTO_INCREMENT = {sql}", name, number);
+    if (side_allows(&planner->target, "ALTER", name) &&
+        side_allows(&planner->target, "CREATE", name))
+        planner_step(planner, STEP_COUNTER, name, NULL, sql);
+    else
+        planner_remark(planner, SEVERITY_NOTE, "counter", name,
+                       "the AUTO_INCREMENT counter follows the rows and not the source's counter, "
+                       "as the target account lacks ALTER or CREATE; grant them to carry it over");
+}
+
+static void plan_new_table(Planner *planner, PlannedTable *table)
+{
+    const TableSpec *spec = table->spec;
+    if (!spec->create) {
+        planner_remark(planner, SEVERITY_ERROR, "missing", spec->to,
+                       "the target shows no such table, and the profile says create: false; make "
+                       "the table, or take that out");
+        return;
+    }
+    table->creates = table->owned = true;
+    if (table->target) {
+        g_autofree char *sql = sql_format("DROP TABLE IF EXISTS {name}", spec->to);
+        planner_step(planner, STEP_DROP, spec->to, NULL, sql);
+    }
+    if (spec->create_sql) {
+        plan_own_creation(planner, table);
+        plan_counter(planner, table, true);
+    } else {
+        plan_creation(planner, table);
+    }
+}
+
+static void plan_old_table(Planner *planner, PlannedTable *table, ExistingRows existing)
+{
+    const char *name = table->spec->to;
+    bool empties = existing == EXISTING_TRUNCATE;
+    table->owned = empties || !table->has_rows;
+    if (empties && table->target->versioned) {
+        planner_remark(planner, SEVERITY_ERROR, "existing", name,
+                       "a system-versioned table cannot be truncated; use existing_rows: recreate");
+    } else if (empties) {
+        g_autofree char *sql = sql_format("TRUNCATE TABLE {name}", name);
+        planner_step(planner, STEP_TRUNCATE, name, NULL, sql);
+    } else if (table->has_rows && existing == EXISTING_REFUSE) {
+        planner_remark(planner, SEVERITY_ERROR, "existing", name,
+                       "the target table already has rows; say what becomes of them with "
+                       "existing_rows: keep, truncate or recreate");
+    } else if (table->has_rows && !table->target->transactional) {
+        planner_remark(planner, SEVERITY_ERROR, "transactions", name,
+                       "the target table has rows, and engine %s cannot roll back, so a break "
+                       "could double rows; convert it to InnoDB, or use existing_rows: truncate",
+                       table->target->engine);
+    }
+    if (table->spec->create_sql && !planner->priors)
+        planner_remark(
+            planner, SEVERITY_NOTE, "create", name,
+            "create.sql is not run, as the target has the table; existing_rows: recreate "
+            "would run it");
+    plan_counter(planner, table, empties);
+}
+
+void plan_table(Planner *planner, PlannedTable *table)
+{
+    Connection *source = planner->source.connection;
+    g_autoptr(GPtrArray) split = source->ops->source->choose_split(source, table->source);
+    table->splittable = split->len > 0;
+    if (is_read_by_the_job(planner, table))
+        return;
+    if (table->target)
+        look_for_rows(planner, table);
+
+    ExistingRows existing = planner_existing_rows(planner, table);
+    if (planner_prior(planner, table->spec->to) != PRIOR_KEEP) {
+        if (!table->target || existing == EXISTING_RECREATE)
+            plan_new_table(planner, table);
+        else
+            plan_old_table(planner, table, existing);
+    }
+    plan_statements(planner, table, STEP_BEFORE);
+    plan_statements(planner, table, STEP_AFTER);
+    check_condition(planner, table);
+    check_fit(planner, table);
+    check_table_hazards(planner, table);
+}
