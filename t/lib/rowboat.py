@@ -9,12 +9,16 @@ import subprocess
 from pathlib import Path
 
 from .keeper import scratch
-from .server import Database
+from .server import Database, free_port
 from .tap import PATIENCE, SANITIZER_LOG, TOP, cleanups, poll
 
 BINARY = Path(os.environ.get("ROWBOAT") or TOP / "build/rowboat").resolve()
 
 _numbers = itertools.count(1)
+
+# Read after the system's option files, so that a URL with no address never finds a real server.
+_FENCE = scratch("fence")
+(_FENCE / "my.cnf").write_text(f"[client]\nsocket = {_FENCE}/nothing\nport = {free_port()}\n")
 
 
 def _sanitizer_options():
@@ -101,6 +105,7 @@ class Rowboat:
         self.env = {
             "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "TZ": "UTC",
             "HOME": str(self.home), "TMPDIR": str(self.home), "ROWBOAT_STATE": str(self.state),
+            "MYSQL_HOME": str(_FENCE), "MYSQL_UNIX_PORT": f"{_FENCE}/nothing",
             "G_DEBUG": "fatal-warnings", "G_SLICE": "always-malloc", **_sanitizer_options(),
         }
 
