@@ -1,12 +1,15 @@
 # A line `check_PROGRAMS += t/unit/NAME` for each t/unit/NAME.c.
 check_PROGRAMS =
+check_PROGRAMS += t/unit/definition
 check_PROGRAMS += t/unit/draft
 check_PROGRAMS += t/unit/options
 check_PROGRAMS += t/unit/profile
+check_PROGRAMS += t/unit/translate
 check_PROGRAMS += t/unit/url
 
 # A line `FUZZERS += t/fuzz/NAME` for each t/fuzz/NAME.c.
 FUZZERS =
+FUZZERS += t/fuzz/definition
 FUZZERS += t/fuzz/options
 FUZZERS += t/fuzz/profile
 FUZZERS += t/fuzz/url

@@ -6,7 +6,7 @@
 
 typedef enum {
     USE_TABLE,     /* a table, view or sequence */
-    USE_CALL,      /* a function, the server's own too, or a procedure */
+    USE_CALL,      /* a procedure, or any word before parentheses, as a function is */
     USE_QUALIFIER, /* what stands before a dot elsewhere: a table, an alias or a database */
 } UseKind;
 
