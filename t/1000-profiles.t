@@ -54,6 +54,9 @@ for name, *arguments in [
     ("a tab", ENDS + "settings:\n\tworkers: 2\n", 4, "spaces, not tabs"),
     ("an open quote", ENDS + "name: 'x\n", 4, "line 3", "close the quote"),
     ("Latin-1", ENDS.encode() + b"name: caf\xe9 x\n", 3, "UTF-8"),
+    ("a code fence", "```yaml\n" + ENDS + "```\n", 1, "Markdown"),
+    ("a no-break space after a key", "name:\xa0x\n" + ENDS, 1, "no-break"),
+    ("a no-break space in a list", ENDS + "exclude: [a,\xa0b]\n", 3, "no-break"),
     ("a repeated key", ENDS + "name: a\nname: b\n", 4, "repeated from line 3"),
     ("a key in capitals", source("SSL_MODE: required"), 4, 'did you mean "ssl_mode"'),
     ("a key that steers the terminal", ENDS + '"\\e[2J": 1\n', 3, "unknown key"),
@@ -73,7 +76,7 @@ for name, *arguments in [
     ("a URL with options", f"source: {NOWHERE}?useSSL=true\n", 1, "ssl_mode"),
     ("a URL with no database", f"source: {NOWHERE[:-5]}\n", 1, "/DATABASE"),
     ("a URL with a bad port", "source: mysql://root:hunter2@127.0.0.1:99999/shop\n", 1, "65535"),
-    ("a file past the size limit", ENDS + "#" * 16_000_000, None, "16 MB"),
+    ("a file past the size limit", ENDS + "#" * 16_000_000, None, "16.0 MB"),
     ("nesting past the limit", ENDS + "name: " + "[" * 100_000, 3, "32 levels"),
     ("aliases past the limit", BOMB, None, "aliases", "1,000,000"),
 ]:

@@ -126,6 +126,8 @@ for name, text, parts, keys in [
     ("has no group", "password = hunter2\n", ["line 1", "[client]"], {}),
     ("lacks the named group", "[client]\n", ["[prod]"], {"option_group": "prod"}),
     ("has an unknown ssl-mode", "[client]\nssl-mode = strict\n", ["line 2", "VERIFY_CA"], {}),
+    ("has a colon for =", "[client]\nssl-mode: REQUIRED\n", ["line 2", "NAME = VALUE"], {}),
+    ("has a no-break space", "[client]\nssl-mode\xa0= REQUIRED\n", ["line 2", "no-break"], {}),
     ("includes itself", "!include own.cnf\n", ["10 levels"], {}),
     ("anyone may write to", "[client]\n", ["chmod"], {"mode": 0o666}),
 ]:

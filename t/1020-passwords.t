@@ -176,6 +176,7 @@ def refuses(keys, *parts):
     shop, copy, rowboat = source.database(bills.table()), target.absent(), Rowboat()
     rowboat.write("empty", "\n")
     rowboat.write("wrong", MARK)
+    rowboat.write("padded", MARK + " \n")
     profile = rowboat.profile(shop, {"url": copy.url_for(login()), **keys})
     result = rowboat.run("run", profile, "--detach", expect=2)
     contains(result.lines("error"), "target", *parts)
@@ -186,6 +187,7 @@ def refuses(keys, *parts):
 for name, keys, *parts in [
     ("no password, with no terminal", {}, "password_env"),
     ("a wrong password", {"password_file": "wrong"}, "denied", "password"),
+    ("a stray space", {"password_file": "padded"}, "denied", "ends with a space"),
     ("an unset variable", {"password_env": "UNSET"}, "UNSET", "export"),
     ("a missing file", {"password_file": "gone"}, "gone", "No such file"),
     ("an empty file", {"password_file": "empty"}, "empty", "no password"),

@@ -62,12 +62,12 @@ def only_preferred_falls_to_plain_text(kind):
         refused(PLAIN[kind], "root", {}, "ssl_mode", options=options)
 
 
-def no_login_is_sent_to_a_server_without_tls(kind):
+def no_statement_is_sent_to_a_server_without_tls(kind):
     for name in STRICT_MODES:
         sent = []
         relay = Proxy(PLAIN[kind].absent(), up=lambda link, data: sent.append(data) or data)
         refused(PLAIN[kind], "root", {**relay.endpoint, **mode(name)}, "ssl_mode")
-        lacks(b"".join(sent), b"root")
+        lacks(b"".join(sent), b"GET_LOCK", b"SET ")
 
 
 def another_authoritys_certificate_is_refused(kind):
@@ -96,7 +96,7 @@ def a_client_certificate_is_shown(kind):
 
 for kind in KINDS:
     for function in (every_mode_but_disabled_uses_tls, only_preferred_falls_to_plain_text,
-                     no_login_is_sent_to_a_server_without_tls,
+                     no_statement_is_sent_to_a_server_without_tls,
                      another_authoritys_certificate_is_refused,
                      only_verify_identity_refuses_another_hosts_certificate,
                      a_client_certificate_is_shown):

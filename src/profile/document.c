@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "profile/input.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -16,6 +17,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 typedef struct {
     yaml_parser_t parser;
     const char *yaml;
+    gsize length;
     GHashTable *anchors; /* name to Node */
     gsize nodes, bytes;  /* made so far, copies too */
 } Parser;
@@ -54,6 +56,26 @@ static const char *syntax_mend(const yaml_parser_t *parser)
            "that holds \": \" or starts with a symbol";
 }
 
+/* What pasting brings along. libyaml may stumble only some lines later, and blames something else.
+ */
+static bool check_pasted(const Parser *self, GError **error)
+{
+    const char *line = self->yaml, *end = self->yaml + self->length;
+    for (Node place = {.line = 1}; place.line <= (int)self->parser.problem_mark.line + 1;
+         place.line++) {
+        const char *newline = memchr(line, '\n', (gsize)(end - line));
+        gssize length = (newline ? newline : end) - line;
+        if (length >= 3 && memcmp(line, "```", 3) == 0)
+            return refuse_at(&place, error, "this is Markdown's fence, not YAML; delete the line");
+        if (input_has_odd_space(line, length))
+            return refuse_at(&place, error, "this line has " INPUT_ODD_SPACE);
+        if (!newline)
+            break;
+        line = newline + 1;
+    }
+    return true;
+}
+
 static bool refuse_syntax(const Parser *self, GError **error)
 {
     const yaml_parser_t *parser = &self->parser;
@@ -65,6 +87,8 @@ static bool refuse_syntax(const Parser *self, GError **error)
             place.line += self->yaml[i] == '\n';
         return refuse_at(&place, error, "%s; save the file as UTF-8 text", parser->problem);
     }
+    if (!check_pasted(self, error))
+        return false;
     Node place = {.line = (int)parser->problem_mark.line + 1};
     g_autofree char *context =
         parser->context && parser->context_mark.line != parser->problem_mark.line
@@ -133,6 +157,11 @@ static Node *parse_scalar(const yaml_event_t *event, const Node *place, GError *
     const char *text = (const char *)event->data.scalar.value;
     if (strlen(text) != event->data.scalar.length) {
         refuse_at(place, error, "a value cannot hold a NUL character");
+        return NULL;
+    }
+    if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && input_has_odd_space(text, -1)) {
+        refuse_at(place, error,
+                  "this line has " INPUT_ODD_SPACE ", or put quotes around the value");
         return NULL;
     }
     return node_new_text(event->data.scalar.plain_implicit && is_null(text) ? NULL : text);
@@ -270,7 +299,7 @@ Node *document_parse(const char *yaml, gsize length, GError **error)
 {
     g_autoptr(GHashTable) anchors =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)node_free);
-    Parser self = {.yaml = yaml, .anchors = anchors};
+    Parser self = {.yaml = yaml, .length = length, .anchors = anchors};
     if (!yaml_parser_initialize(&self.parser))
         g_error("out of memory");
     yaml_parser_set_input_string(&self.parser, (const guchar *)yaml, length);
@@ -298,7 +327,8 @@ static void emit_scalar(yaml_emitter_t *emitter, const char *text)
     yaml_scalar_style_t style = YAML_PLAIN_SCALAR_STYLE;
     if (text && strchr(text, '\n'))
         style = YAML_LITERAL_SCALAR_STYLE;
-    else if (text && (!*text || is_null(text) || strchr(text, '\'')))
+    else if (text &&
+             (!*text || is_null(text) || strchr(text, '\'') || input_has_odd_space(text, -1)))
         style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     yaml_event_t event;
     emit(emitter, &event,

@@ -66,6 +66,18 @@ GStrv input_lines(const GString *bytes, GError **error)
     return (GStrv)g_ptr_array_free(lines, FALSE);
 }
 
+bool input_has_odd_space(const char *text, gssize length)
+{
+    g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, length));
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        bool odd = *at != ' ' && g_unichar_type(g_utf8_get_char(at)) == G_UNICODE_SPACE_SEPARATOR;
+        /* At either end of the text, or after the colon of what was meant as a key. */
+        if (odd && (at == valid || at[-1] == ':' || !*g_utf8_next_char(at)))
+            return true;
+    }
+    return false;
+}
+
 char *input_path(const char *name, const char *folder)
 {
     if (name[0] == '~' && name[1] == '/')

@@ -15,8 +15,11 @@ GString *input_load(const char *path, gsize most, GError **error);
 /* Its lines, less any byte order mark, whichever way they end. UTF-16 is refused. */
 GStrv input_lines(const GString *bytes, GError **error);
 
-/* An absolute name for a file: ~/ is the home, and other names start from folder, or NULL for ".".
- */
+/* A file's absolute name: ~/ is the home, and other names start from folder, or NULL for ".". */
 char *input_path(const char *name, const char *folder);
+
+/* Whether a no-break or wide space, as web pages give, stands where a plain one was meant. */
+bool input_has_odd_space(const char *text, gssize length);
+#define INPUT_ODD_SPACE "a no-break or wide space; type a plain one in its place"
 
 #endif

@@ -99,19 +99,31 @@ static bool skip_prefix(char **text, const char *prefix)
     return found;
 }
 
-static void read_option(Options *options, char *line, Rank rank, const char *place)
+/* An unknown option is passed over, so a mistyped line that holds an ssl-mode must not pass as one.
+ */
+static bool check_option(const char *name, const char *value, GError **error)
+{
+    if (input_has_odd_space(name, -1) || input_has_odd_space(value, -1))
+        return fail(error, ERROR_REFUSED, "this line has " INPUT_ODD_SPACE);
+    return name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.")] == '\0' ||
+           fail(error, ERROR_REFUSED, "this is not an option; write NAME = VALUE");
+}
+
+static bool read_option(Options *options, char *line, Rank rank, const char *place, GError **error)
 {
     char *equals = strchr(line, '=');
     if (equals)
         *equals = '\0';
     char *name = g_strdelimit(g_strchomp(line), "-", '_');
+    if (!check_option(name, equals ? equals + 1 : "", error))
+        return false;
     skip_prefix(&name, "loose_");
     skip_prefix(&name, "enable_");
     bool off = skip_prefix(&name, "skip_") || skip_prefix(&name, "disable_");
     int key = text_index(name, KEY_NAMES);
     bool is_switch = key == KEY_SSL || key == KEY_SSL_VERIFY;
     if (key < 0 || rank < options->found[key].rank || (off && !is_switch))
-        return;
+        return true;
 
     Option *option = &options->found[key];
     g_free(option->value);
@@ -123,6 +135,7 @@ static void read_option(Options *options, char *line, Rank rank, const char *pla
         option->value = unquote(g_strstrip(equals + 1));
     if (option->value && !*option->value && key != KEY_PASSWORD)
         g_clear_pointer(&option->value, g_free);
+    return true;
 }
 
 static bool read_group(Options *options, char *line, Rank *rank, GError **error)
@@ -194,7 +207,7 @@ static bool read_lines(Options *options, char **lines, const char *path, int dep
         else if (rank == RANK_UNGROUPED)
             good = fail(error, ERROR_REFUSED, "this option is in no group; put [client] above it");
         else if (rank != RANK_FOREIGN)
-            read_option(options, line, rank, place);
+            good = read_option(options, line, rank, place, error);
         if (!good)
             return fail_in(error, "%s", place);
     }

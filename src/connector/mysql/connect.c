@@ -214,12 +214,22 @@ static bool attempt_wait(const Attempt *attempt, const Login *login, GError **er
     return true;
 }
 
+static bool is_padded(const char *text)
+{
+    return text && *text && (g_ascii_isspace(*text) || g_ascii_isspace(text[strlen(text) - 1]));
+}
+
 static bool attempt_judge(const Attempt *attempt, const Login *login, GError **error)
 {
     MYSQL *mysql = attempt->mysql;
     if (!attempt->connected) {
         Failure failure = {mysql_errno(mysql), mysql_sqlstate(mysql), mysql_error(mysql)};
-        return failure_of_login(&failure, login->place, error);
+        g_autoptr(GError) cause = NULL;
+        failure_of_login(&failure, login->place, &cause);
+        if (error_is(cause, ERROR_DENIED) && is_padded(login->via->password))
+            return fail(error, ERROR_DENIED, "%s, which starts or ends with a space",
+                        cause->message);
+        return fail_take(error, &cause);
     }
     if (login->via->ssl_mode >= TLS_REQUIRED && !mysql_get_ssl_cipher(mysql))
         return fail(error, ERROR_REFUSED,
