@@ -34,7 +34,9 @@ void watch_log(Watch *watch)
     g_autoptr(GPtrArray) lines =
         store_log(watch->call->store, watch->call->job, watch->last_line, 0, NULL);
     FOR_EACH (const LogLine, line, lines) {
-        say(line->severity, "%s", line->text);
+        /* An error ends the run, and is told with its outcome. */
+        if (line->severity != SEVERITY_ERROR)
+            say(line->severity, "%s", line->text);
         watch->last_line = line->id;
     }
 }

@@ -182,7 +182,7 @@ static bool cut_copy(Worker *worker, Lane *lane, Chunk **chunk, GError **error)
     if (!has_rows_left(lane) || (*chunk = take_pending(lane)))
         return true;
     g_autoptr(GError) cause = NULL;
-    if (!lane_cut(lane, worker, chunk, &cause))
+    if (!lane_cut(worker, lane, chunk, &cause))
         return blame_source(worker, lane, &cause, error);
     if (!*chunk)
         return true;

@@ -118,7 +118,7 @@ void lane_pace(Lane *lane, gint64 rows, gint64 bytes, double seconds)
     pthread_mutex_unlock(&lane->lock);
 }
 
-bool lane_cut(Lane *lane, Worker *worker, Chunk **chunk, GError **error)
+bool lane_cut(Worker *worker, Lane *lane, Chunk **chunk, GError **error)
 {
     const Range *last = lane->last ? &lane->last->range : NULL;
     *chunk = NULL;

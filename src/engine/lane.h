@@ -41,7 +41,7 @@ void lane_split_take(Lane *lane, GPtrArray *split);
 GPtrArray *lane_target_split(const Lane *lane);
 
 /* The next range after lane->last, or NULL when the table is all cut. */
-bool lane_cut(Lane *lane, Worker *worker, Chunk **chunk, GError **error);
+bool lane_cut(Worker *worker, Lane *lane, Chunk **chunk, GError **error);
 
 /* Sizes later chunks by what one has just taken. */
 void lane_pace(Lane *lane, gint64 rows, gint64 bytes, double seconds);

@@ -27,7 +27,7 @@ typedef struct {
 
 bool scratch_add(Scratch *scratch, gint64 table, const ScratchRow *row, GError **error);
 
-/* Pairs up the table's rows, and keeps only the keys under which the two sides differ. */
+/* Pairs up the rows added since the last match, and keeps only the keys under which they differ. */
 bool scratch_match(Scratch *scratch, gint64 table, GError **error);
 
 typedef struct {

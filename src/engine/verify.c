@@ -1,0 +1,284 @@
+/*
+ * Each range of both sides is summed, in buckets by key: sums of 128-bit row hashes, so that
+ * order does not matter and a doubled row does. Where a bucket differs the range is read again, and
+ * that bucket's rows are matched up on disk.
+ */
+#include "engine/verify.h"
+
+#include "base/list.h"
+#include "engine/crew.h"
+#include "engine/digest.h"
+#include "engine/feed.h"
+
+#include <string.h>
+
+enum { BUCKETS = 256 };
+
+typedef struct {
+    guint64 rows, low, high;
+} Sum;
+
+/* A lane's own. */
+typedef struct {
+    Audit *audit;
+    Comparison *comparison; /* NULL when the table cannot be compared */
+    GPtrArray *target_split;
+    char *obstacle;      /* why it cannot */
+    Verification result; /* its row counts are under the lane's lock */
+} Check;
+
+/* One range being compared. */
+typedef struct {
+    Lane *lane;
+    Check *check;
+    Sum sums[SIDES][BUCKETS];
+    gint64 rows[SIDES], bytes;
+    bool narrowing; /* this is the second read */
+} Sweep;
+
+Audit *audit_new(GError **error)
+{
+    Scratch *scratch = scratch_new(error);
+    if (!scratch)
+        return NULL;
+    Audit *audit = g_new(Audit, 1);
+    *audit = (Audit){scratch, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return audit;
+}
+
+void audit_free(Audit *audit)
+{
+    if (!audit)
+        return;
+    scratch_free(audit->scratch);
+    g_hash_table_unref(audit->differing);
+    g_free(audit);
+}
+
+bool audit_differs(const Audit *audit)
+{
+    return g_hash_table_size(audit->differing) > 0;
+}
+
+static void check_free(void *data)
+{
+    Check *check = data;
+    comparison_free(check->comparison);
+    g_clear_pointer(&check->target_split, g_ptr_array_unref);
+    g_free(check->obstacle);
+    g_free(check);
+}
+
+bool verify_is_due(Run *run, const TableRecord *record)
+{
+    return !g_hash_table_contains(run->verified, record->to);
+}
+
+/* Ranges pay only where the target can seek to them too; otherwise each side is read once, whole. */
+static void choose_ranges(Worker *worker, Lane *lane, Check *check)
+{
+    lane_split_take(lane, worker->source->ops->source->choose_split(worker->source, lane->source));
+    g_autoptr(GPtrArray) indexed =
+        worker->mirror->ops->source->choose_split(worker->mirror, lane->target);
+    g_autoptr(GPtrArray) split = lane_target_split(lane);
+    if (split && list_at(indexed, 0) == split->pdata[0]) {
+        lane->null_keys |= ((const Column *)split->pdata[0])->nullable;
+        check->target_split = g_steal_pointer(&split);
+    } else {
+        lane_split_take(lane, g_ptr_array_new());
+    }
+}
+
+static bool open_check(Worker *worker, Lane *lane, void *audit, GError **error)
+{
+    Check *check = g_new(Check, 1);
+    *check = (Check){.audit = audit};
+    lane->own = check;
+    lane->free_own = check_free;
+    if (!worker_source(worker, error) || !worker_mirror(worker, error))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    lane->source = lane_describe(worker->source, lane->record->from, &cause);
+    lane->target = lane->source ? lane_describe(worker->mirror, lane->record->to, &cause) : NULL;
+    if (lane->target && lane_map(lane, &cause)) {
+        check->comparison = comparison_new(lane->mapping);
+        choose_ranges(worker, lane, check);
+        return true;
+    }
+    if (is_transient(cause))
+        return fail_take(error, &cause);
+    check->obstacle = g_strdup_printf("all its rows (%s)", cause->message);
+    return true;
+}
+
+static bool cut_check(Worker *worker, Lane *lane, Chunk **chunk, GError **error)
+{
+    const Check *check = lane->own;
+    return !check->comparison || lane_cut(worker, lane, chunk, error);
+}
+
+static bool bucket_differs(const Sweep *sweep, guint bucket)
+{
+    return memcmp(&sweep->sums[SIDE_SOURCE][bucket], &sweep->sums[SIDE_TARGET][bucket],
+                  sizeof(Sum)) != 0;
+}
+
+static bool sweep_batch(Sweep *sweep, Digest *digest, const Batch *batch, GError **error)
+{
+    for (guint row = 0; row < batch->rows; row++) {
+        digest_take(digest, batch, row);
+        guint bucket = (guint)(digest->key.low64 % BUCKETS);
+        Sum *sum = &sweep->sums[digest->side][bucket];
+        if (!sweep->narrowing)
+            *sum = (Sum){sum->rows + 1, sum->low + digest->row.low64, sum->high + digest->row.high64};
+        else if (bucket_differs(sweep, bucket) &&
+                 !digest_keep(digest, batch, row, sweep->check->audit->scratch,
+                              sweep->lane->record->id, error))
+            return false;
+    }
+    if (!sweep->narrowing) {
+        sweep->rows[digest->side] += batch->rows;
+        sweep->bytes += (gint64)batch->bytes->len;
+    }
+    return true;
+}
+
+static Reading reading_of(const Sweep *sweep, Side side)
+{
+    Reading reading = comparison_reading(sweep->check->comparison, side, sweep->narrowing);
+    const GPtrArray *split = side == SIDE_SOURCE ? sweep->lane->split : sweep->check->target_split;
+    reading.split = split ? (const Column *const *)split->pdata : NULL;
+    reading.split_count = split ? split->len : 0;
+    reading.where = side == SIDE_SOURCE ? sweep->lane->spec->where : NULL;
+    return reading;
+}
+
+/* The sides take turns, so that both servers are at work at once. */
+static bool sweep_range(Worker *worker, Sweep *sweep, const Range *range, GError **error)
+{
+    Reading readings[SIDES] = {reading_of(sweep, SIDE_SOURCE), reading_of(sweep, SIDE_TARGET)};
+    Feed *feeds[SIDES] = {NULL};
+    Digest *digests[SIDES];
+    bool ok = true;
+    for (Side side = 0; side < SIDES; side++) {
+        digests[side] = digest_new(sweep->check->comparison, side);
+        ok = ok && (feeds[side] = feed_new(worker, side, &readings[side], range, error));
+    }
+    for (bool more = true; ok && more;) {
+        more = false;
+        for (Side side = 0; ok && side < SIDES; side++) {
+            const Batch *batch;
+            ok = feed_next(feeds[side], &batch, error) &&
+                 (!batch || sweep_batch(sweep, digests[side], batch, error));
+            more |= batch != NULL;
+        }
+    }
+    for (Side side = 0; side < SIDES; side++) {
+        feed_free(feeds[side]);
+        digest_free(digests[side]);
+    }
+    return ok;
+}
+
+static bool work_check(Worker *worker, Lane *lane, const Chunk *chunk, GError **error)
+{
+    Sweep sweep = {.lane = lane, .check = lane->own};
+    double began = run_clock();
+    if (!sweep_range(worker, &sweep, &chunk->range, error))
+        return false;
+    lane_pace(lane, sweep.rows[SIDE_SOURCE], sweep.bytes / SIDES, run_clock() - began);
+    pthread_mutex_lock(&lane->lock);
+    sweep.check->result.source_rows += sweep.rows[SIDE_SOURCE];
+    sweep.check->result.target_rows += sweep.rows[SIDE_TARGET];
+    pthread_mutex_unlock(&lane->lock);
+    sweep.narrowing = memcmp(sweep.sums[SIDE_SOURCE], sweep.sums[SIDE_TARGET],
+                             sizeof sweep.sums[SIDE_SOURCE]) != 0;
+    return !sweep.narrowing || sweep_range(worker, &sweep, &chunk->range, error);
+}
+
+static void tally(const Lane *lane, Check *check, const Mismatch *mismatch, GPtrArray *differences)
+{
+    gint64 changed = MIN(mismatch->unmatched[SIDE_SOURCE], mismatch->unmatched[SIDE_TARGET]);
+    gint64 missing = mismatch->unmatched[SIDE_SOURCE] - changed;
+    gint64 extra = mismatch->unmatched[SIDE_TARGET] - changed;
+    /* In a table that is not the job's alone, other rows are expected; a doubled key is not. */
+    if (!lane->record->owned && !(check->comparison->key->len && mismatch->key[SIDE_SOURCE]))
+        extra = 0;
+    check->result.changed += changed;
+    check->result.missing += missing;
+    check->result.extra += extra;
+    if (changed + missing + extra == 0 || differences->len == DIFFERENCES_KEPT)
+        return;
+    Difference *difference = g_new(Difference, 1);
+    *difference = (Difference){
+        .kind = changed   ? DIFFERENCE_CHANGED
+                : missing ? DIFFERENCE_MISSING
+                          : DIFFERENCE_EXTRA,
+        .key = g_strdup(mismatch->shown),
+        .columns = changed ? comparison_changed_columns(check->comparison, mismatch) : NULL};
+    g_ptr_array_add(differences, difference);
+}
+
+static bool match_rows(const Lane *lane, Check *check, GPtrArray *differences, GError **error)
+{
+    Scratch *scratch = check->audit->scratch;
+    if (!scratch_match(scratch, lane->record->id, error))
+        return false;
+    for (gint64 after = 0;;) {
+        g_autoptr(GPtrArray) mismatches = scratch_mismatches(scratch, lane->record->id, after, error);
+        if (!mismatches || mismatches->len == 0)
+            return mismatches != NULL;
+        FOR_EACH (const Mismatch, mismatch, mismatches) {
+            tally(lane, check, mismatch, differences);
+            after = mismatch->id;
+        }
+    }
+}
+
+static char *describe_unchecked(const Lane *lane, const Check *check)
+{
+    if (check->obstacle)
+        return g_strdup(check->obstacle);
+    GString *text = g_string_new(check->comparison->left_out->str);
+    if (!lane->record->owned)
+        g_string_append_printf(text, "%srows that only the target has (it was not empty before)",
+                               text->len ? ", " : "");
+    return g_string_free(text, text->len == 0);
+}
+
+static bool finish_check(Worker *worker, Lane *lane, GError **error)
+{
+    Run *run = worker->run;
+    Check *check = lane->own;
+    Verification *result = &check->result;
+    g_autoptr(GPtrArray) differences = list_new(difference_free);
+    if (check->comparison && !match_rows(lane, check, differences, error))
+        return false;
+    g_autofree char *unchecked = describe_unchecked(lane, check);
+    result->unchecked = unchecked;
+    result->at = g_get_real_time() / G_USEC_PER_SEC;
+    result->verdict = !lane->source                          ? VERDICT_UNCHECKED
+                      : differences->len || check->obstacle ? VERDICT_DIFFERENT
+                                                             : VERDICT_EQUAL;
+    pthread_mutex_lock(&run->lock);
+    const gint64 *repaired = g_hash_table_lookup(check->audit->differing, lane->record->to);
+    result->repaired = repaired ? *repaired : 0;
+    if (differences->len)
+        g_hash_table_replace(check->audit->differing, g_strdup(lane->record->to),
+                             g_new0(gint64, 1));
+    run->advances += g_hash_table_add(run->verified, g_strdup(lane->record->to)) &&
+                     !(run->goals & GOAL_REPAIR);
+    pthread_mutex_unlock(&run->lock);
+
+    bool rejects_arrived =
+        result->verdict == VERDICT_EQUAL && result->repaired && lane->record->rejected;
+    return (!rejects_arrived || store_dismiss_rejects(run->store, lane->record->id, error)) &&
+           store_set_verification(run->store, lane->record->id, result, differences, error);
+}
+
+bool verify_tables(Run *run, Audit *audit, GError **error)
+{
+    static const Pass PASS = {verify_is_due,  open_check,  cut_check,  work_check,
+                              finish_check, "verifying", "verifying"};
+    return crew_run(run, &PASS, audit, error);
+}

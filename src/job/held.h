@@ -1,0 +1,30 @@
+/* held.h: the inside of a Job, for the files of this folder alone. */
+#ifndef ROWBOAT_HELD_H
+#define ROWBOAT_HELD_H
+
+#include "job/job.h"
+
+struct Job {
+    Store *store;
+    gint64 id;
+    int lock;
+    Profile *profile;
+    Profile *recorded; /* after job_reload: the one that the state file still has; else NULL */
+};
+
+/* Takes over the descriptor that holds the job's lock, even when it fails. */
+Job *job_adopt(Store *store, gint64 id, int lock, GError **error);
+
+/*
+ * Refuses goals that the job's state does not allow, adds those that they imply, and records that
+ * the job runs.
+ */
+bool job_start(Job *job, Goal *goals, GError **error);
+
+/* A cancelled job is always refused, and one that is done unless done_will_do. */
+bool job_check_state(const JobStatus *status, bool done_will_do, GError **error);
+
+/* Adds the plan's findings to the job's log. */
+bool job_record_findings(const Job *job, const Plan *plan, GError **error);
+
+#endif

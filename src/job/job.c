@@ -1,0 +1,285 @@
+/* job.c: finding a job, holding it, and running, stopping or forgetting it. */
+#include "base/error.h"
+#include "base/list.h"
+#include "job/held.h"
+#include "store/lock.h"
+#include "store/record.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* The only unfinished one of the jobs with that name (any, for NULL), else the newest of them. */
+static bool choose(const GPtrArray *jobs, const char *name, gint64 *id, GError **error)
+{
+    g_autoptr(GString) unfinished = g_string_new(NULL);
+    guint count = 0;
+    *id = 0;
+    FOR_EACH (const JobStatus, job, jobs) {
+        if (name && g_strcmp0(job->name, name) != 0)
+            continue;
+        bool open = !job_state_finished(job->state);
+        if (open || !*id)
+            *id = job->id;
+        if (open)
+            g_string_append_printf(unfinished, "%s%" G_GINT64_FORMAT " (%s, %s)",
+                                   count++ ? ", " : "", job->id, job->name,
+                                   JOB_STATE_NAMES[job->state]);
+    }
+    return count <= 1 || fail(error, ERROR_REFUSED,
+                              "several jobs are unfinished: %s; say which, by its number",
+                              unfinished->str);
+}
+
+bool job_find(Store *store, const char *word, gint64 *id, GError **error)
+{
+    g_autoptr(GPtrArray) jobs = store_jobs(store, error);
+    if (!jobs)
+        return false;
+    if (word && g_ascii_string_to_signed(word, 10, 1, G_MAXINT64, id, NULL))
+        FOR_EACH (const JobStatus, job, jobs)
+            if (job->id == *id)
+                return true;
+    if (!choose(jobs, word, id, error))
+        return false;
+    if (*id)
+        return true;
+    if (jobs->len == 0)
+        return fail(error, ERROR_REFUSED,
+                    "there are no jobs in %s; start one with `rowboat run PROFILE`, or name "
+                    "another state file with --state",
+                    store_path(store));
+    return fail(error, ERROR_REFUSED, "there is no job %s in %s; `rowboat jobs` lists those there are",
+                word, store_path(store));
+}
+
+static bool same_vars(GHashTable *a, GHashTable *b)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, a);
+    for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
+        const char *other = g_hash_table_lookup(b, name);
+        if (other && strcmp(value, other) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* A file is the same profile after an edit. One that no file holds is known by what it says. */
+static bool is_job_of(Store *store, const JobStatus *job, const Profile *profile, bool *same,
+                      GError **error)
+{
+    g_autoptr(JobRecord) record = store_job_record(store, job->id, error);
+    g_autofree char *recorded = record ? store_profile_text(store, job->id, error) : NULL;
+    g_autofree char *given = profile_to_yaml(profile);
+    *same = recorded && same_vars(record->vars, profile->vars) &&
+            (profile->path && job->profile_path ? strcmp(profile->path, job->profile_path) == 0
+                                                : strcmp(recorded, given) == 0);
+    return recorded != NULL;
+}
+
+bool job_find_unfinished(Store *store, const Profile *profile, gint64 *id, GError **error)
+{
+    g_autoptr(GPtrArray) jobs = store_jobs(store, error);
+    *id = 0;
+    FOR_EACH (const JobStatus, job, jobs) {
+        bool same = false;
+        if (!job_state_finished(job->state) && !is_job_of(store, job, profile, &same, error))
+            return false;
+        if (same) {
+            *id = job->id;
+            break;
+        }
+    }
+    return jobs != NULL;
+}
+
+bool job_record_findings(const Job *job, const Plan *plan, GError **error)
+{
+    FOR_EACH (const Finding, finding, plan->findings)
+        if (!store_add_log(job->store, job->id, finding->severity, finding->cause, finding->table,
+                           finding->text, error))
+            return false;
+    return true;
+}
+
+static bool record_job(Job *job, const Plan *plan, GError **error)
+{
+    gint64 other = 0;
+    if (!job_find_unfinished(job->store, job->profile, &other, error))
+        return false;
+    if (other)
+        return fail(error, ERROR_REFUSED,
+                    "%s has an unfinished job, %" G_GINT64_FORMAT "; resume or cancel that first",
+                    job->profile->name, other);
+    /* It is locked before anyone can see it, so it never reads as interrupted. */
+    if (!store_add_job(job->store, job->profile, &job->id, error))
+        return false;
+    job->lock = store_lock(job->store, job->id, error);
+    bool ok = job->lock >= 0;
+    FOR_EACH (const PlannedTable, table, plan->tables)
+        ok = ok && store_add_table(job->store, job->id, table, error);
+    FOR_EACH (const Step, step, plan->steps)
+        ok = ok && store_add_step(job->store, job->id, step, error);
+    return ok && job_record_findings(job, plan, error);
+}
+
+static void copy_endpoint(Endpoint **to, const Endpoint *from)
+{
+    endpoint_free(*to);
+    *to = endpoint_copy(from);
+}
+
+Job *job_create(Store *store, const Profile *profile, const Plan *plan, GError **error)
+{
+    if (plan_refused(plan)) {
+        g_autofree char *line = finding_line(plan->findings->pdata[0]);
+        fail(error, ERROR_REFUSED, "%s", line);
+        return NULL;
+    }
+    g_autoptr(Job) job = g_new(Job, 1);
+    *job = (Job){.store = store,
+                 .lock = -1,
+                 .profile = profile_new(profile->document, profile->path, profile->vars, error)};
+    if (!job->profile)
+        return NULL;
+    copy_endpoint(&job->profile->source, profile->source);
+    copy_endpoint(&job->profile->target, profile->target);
+    if (!store_check(store, error) || !store_begin(store, error) ||
+        !store_end(store, record_job(job, plan, error), error))
+        return NULL;
+    return g_steal_pointer(&job);
+}
+
+Job *job_adopt(Store *store, gint64 id, int lock, GError **error)
+{
+    g_autoptr(Job) job = g_new(Job, 1);
+    *job = (Job){.store = store, .id = id, .lock = lock};
+    g_autoptr(JobStatus) status = store_job(store, id, error);
+    g_autoptr(JobRecord) record = status ? store_job_record(store, id, error) : NULL;
+    g_autofree char *yaml = record ? store_profile_text(store, id, error) : NULL;
+    job->profile = yaml ? profile_parse(yaml, status->profile_path, record->vars, error) : NULL;
+    return job->profile ? g_steal_pointer(&job) : NULL;
+}
+
+Job *job_open(Store *store, gint64 id, GError **error)
+{
+    if (!store_check(store, error))
+        return NULL;
+    int lock = store_lock(store, id, error);
+    g_autoptr(Job) job = lock >= 0 ? job_adopt(store, id, lock, error) : NULL;
+    /* What a killed engine left would read as running again, now that the lock is held. */
+    g_autoptr(JobStatus) status =
+        job && store_set_idle(store, id, error) ? store_job(store, id, error) : NULL;
+    if (!status ||
+        (status->state == JOB_RUNNING && !store_set_state(store, id, JOB_INTERRUPTED, NULL, error)))
+        return NULL;
+    return g_steal_pointer(&job);
+}
+
+void job_free(Job *job)
+{
+    if (!job)
+        return;
+    if (job->lock >= 0)
+        close(job->lock);
+    profile_free(job->profile);
+    profile_free(job->recorded);
+    g_free(job);
+}
+
+gint64 job_id(const Job *job)
+{
+    return job->id;
+}
+
+Profile *job_profile(Job *job)
+{
+    return job->profile;
+}
+
+bool job_check_state(const JobStatus *status, bool done_will_do, GError **error)
+{
+    if (status->state == JOB_CANCELLED)
+        return fail(error, ERROR_REFUSED,
+                    "job %" G_GINT64_FORMAT " is cancelled; start a new one with `rowboat run`",
+                    status->id);
+    return status->state != JOB_DONE || done_will_do ||
+           fail(error, ERROR_REFUSED, "job %" G_GINT64_FORMAT " is done already", status->id);
+}
+
+bool job_start(Job *job, Goal *goals, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(job->store, job->id, error);
+    if (!status || !job_check_state(status, true, error))
+        return false;
+    bool done = status->state == JOB_DONE;
+    if (!done && (*goals & GOAL_VERIFY) && !(*goals & GOAL_COPY))
+        return fail(error, ERROR_REFUSED,
+                    "job %" G_GINT64_FORMAT " is %s, so its tables are not whole yet; finish and "
+                    "verify it with `rowboat resume --verify`",
+                    job->id, JOB_STATE_NAMES[status->state]);
+    /* A repair first lands the rejects that can be, so that the counts stay true. */
+    if (*goals & GOAL_REPAIR)
+        *goals |= GOAL_RETRY;
+    if (status->rows.rejected == 0)
+        *goals &= ~GOAL_RETRY;
+    /* A job that is done is opened again for a retry, and so has to be finished again. */
+    if (done)
+        *goals = (*goals & GOAL_RETRY) ? *goals | GOAL_COPY : *goals & ~GOAL_COPY;
+    return store_set_progress(job->store, job->id, &(Progress){.phase = "preparing"}, error) &&
+           (!(*goals & (GOAL_COPY | GOAL_RETRY)) ||
+            store_set_state(job->store, job->id, JOB_RUNNING, NULL, error));
+}
+
+bool job_run(Job *job, Goal goals, JobTick tick, void *data, GError **error)
+{
+    bool ok = job_start(job, &goals, error) &&
+              engine_run(job->store, job->id, job->profile, goals, tick, data, error);
+    store_set_idle(job->store, job->id, NULL);
+    return ok;
+}
+
+static bool request(Store *store, gint64 id, Request what, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(store, id, error);
+    if (!status || !job_check_state(status, false, error))
+        return false;
+    if (status->state != JOB_RUNNING)
+        return fail(error, ERROR_REFUSED, "job %" G_GINT64_FORMAT " is not running; it is %s", id,
+                    JOB_STATE_NAMES[status->state]);
+    return store_request(store, id, what, error);
+}
+
+bool job_pause(Store *store, gint64 id, GError **error)
+{
+    return request(store, id, REQUEST_PAUSE, error);
+}
+
+bool job_request_cancel(Store *store, gint64 id, GError **error)
+{
+    return request(store, id, REQUEST_CANCEL, error);
+}
+
+bool job_cancel(Job *job, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(job->store, job->id, error);
+    return status && job_check_state(status, false, error) &&
+           engine_cancel(job->store, job->id, job->profile, error);
+}
+
+bool job_forget(Store *store, gint64 id, GError **error)
+{
+    int lock = store_lock(store, id, error);
+    if (lock < 0)
+        return false;
+    g_autoptr(JobStatus) status = store_set_idle(store, id, error) ? store_job(store, id, error) : NULL;
+    bool ok = status &&
+              (job_state_finished(status->state) ||
+               fail(error, ERROR_REFUSED,
+                    "job %" G_GINT64_FORMAT " is unfinished, and has a ledger on the target; "
+                    "resume or cancel it first",
+                    id)) &&
+              store_delete_job(store, id, error);
+    close(lock);
+    return ok;
+}
