@@ -16,6 +16,9 @@ static void add_grants(GPtrArray *grants, const char *line)
     g_autoptr(GPtrArray) privileges = tokens_split(tokens, 1, on);
     FOR_EACH (const GPtrArray, words, privileges) {
         int columns = tokens_find(words, 0, "(");
+        /* A copy reads every column. It may well write only some. */
+        if (tokens_match(words, 0, "SELECT ("))
+            continue;
         Grant *grant = g_new(Grant, 1);
         *grant = (Grant){tokens_text(words, 0, columns < 0 ? words->len : (guint)columns),
                          token_name(token_at(tokens, on + 1)), token_name(token_at(tokens, on + 3)),

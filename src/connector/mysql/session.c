@@ -33,6 +33,7 @@ static const struct {
     {"show_create_table_skip_secondary_engine", "OFF", false},
     {"sql_generate_invisible_primary_key", "OFF", true},
     {"explicit_defaults_for_timestamp", "ON", true},
+    {"restrict_fk_on_non_standard_key", "OFF", true},
     {"max_error_count", "65535", true},
 };
 
