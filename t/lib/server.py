@@ -23,11 +23,10 @@ _COMMON = [
     "--innodb-flush-method=fsync",
     "--innodb-buffer-pool-load-at-startup=0",
     "--performance-schema=0",
-    "--skip-name-resolve",
     "--character-set-server=utf8mb4",
 ] + ["--user=root"] * (os.geteuid() == 0)
 _OPTIONS = {
-    "mariadb": ["--innodb-log-file-size=32M"],
+    "mariadb": ["--innodb-log-file-size=32M", "--skip-name-resolve"],
     "mysql": ["--innodb-redo-log-capacity=32M", "--mysqlx=OFF",
               "--collation-server=utf8mb4_0900_ai_ci"],
     "mysql57": ["--innodb-log-file-size=16M", "--explicit-defaults-for-timestamp",
