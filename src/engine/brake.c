@@ -134,9 +134,8 @@ static bool read_gauge(const Brake *brake, Gauge *gauge, Load *load, GError **er
 {
     if (!gauge->connection)
         gauge->connection = server_connect(gauge->server, ROLE_READ, error);
-    if (!gauge->connection ||
-        !gauge->connection->ops->source->load(gauge->connection, watches_lag(brake, gauge), load,
-                                              error)) {
+    if (!gauge->connection || !gauge->connection->ops->source->load(
+                                  gauge->connection, watches_lag(brake, gauge), load, error)) {
         g_clear_pointer(&gauge->connection, connection_free);
         return fail_in(error, "throttle");
     }

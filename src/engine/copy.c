@@ -142,7 +142,8 @@ static bool wants_copy(Run *run, const TableRecord *record)
     return record->phase != TABLE_DONE || steps_are_left(run, STAGE_TABLE, record->to);
 }
 
-/* Once its rows have landed the source no longer matters, and `after` may have changed the target. */
+/* Once its rows have landed the source no longer matters, and `after` may have changed the target.
+ */
 static bool has_rows_left(const Lane *lane)
 {
     return lane->record->phase < TABLE_INDEXING;

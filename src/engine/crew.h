@@ -4,7 +4,8 @@
 
 #include "engine/lane.h"
 
-/* What is done to each table. For one lane, only calls of `work` overlap: with each other and cut. */
+/* What is done to each table. For one lane, only calls of `work` overlap: with each other and cut.
+ */
 typedef struct {
     bool (*wants)(Run *run, const TableRecord *record);
     bool (*open)(Worker *worker, Lane *lane, void *data, GError **error);

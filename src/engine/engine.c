@@ -76,7 +76,7 @@ static bool record_progress(Supervisor *s, GError **error)
     s->recent_seconds = s->recent_seconds * kept + seconds;
     double span = fmax(s->recent_seconds, TICK_SECONDS);
     Progress progress = {
-        phase, waiting, seconds, floor(s->recent_rows / span), floor(s->recent_bytes / span),
+        phase,   waiting, seconds, floor(s->recent_rows / span), floor(s->recent_bytes / span),
         rows > 0};
     return store_set_progress(run->store, run->job, &progress, error);
 }

@@ -132,8 +132,9 @@ bool lane_cut(Worker *worker, Lane *lane, Chunk **chunk, GError **error)
         GBytes *lower = last ? last->upper : NULL;
         g_autoptr(GBytes) upper = NULL;
         Connection *source = worker_source(worker, error);
-        if (!source || !source->ops->source->next_bound(source, &lane->reading, lower,
-                                                        next_size(lane, worker->run), &upper, error))
+        if (!source ||
+            !source->ops->source->next_bound(source, &lane->reading, lower,
+                                             next_size(lane, worker->run), &upper, error))
             return false;
         *chunk = chunk_new(RANGE_BETWEEN, lower, upper);
     }
@@ -147,7 +148,8 @@ bool lane_fly(Lane *lane, Run *run, gint64 rows, GError **error)
 {
     pthread_mutex_lock(&lane->lock);
     lane->in_flight += rows;
-    bool ok = rows == 0 || store_set_in_flight(run->store, lane->record->id, lane->in_flight, error);
+    bool ok =
+        rows == 0 || store_set_in_flight(run->store, lane->record->id, lane->in_flight, error);
     pthread_mutex_unlock(&lane->lock);
     return ok;
 }

@@ -178,8 +178,8 @@ static bool work_repair(Worker *worker, Lane *lane, G_GNUC_UNUSED const Chunk *c
 
 bool repair_tables(Run *run, Audit *audit, GError **error)
 {
-    static const Pass PASS = {verify_is_due, open_repair, lane_cut, work_repair,
-                              NULL,         "repairing", "repairing"};
+    static const Pass PASS = {verify_is_due, open_repair, lane_cut,   work_repair,
+                              NULL,          "repairing", "repairing"};
     GHashTableIter differing;
     g_hash_table_iter_init(&differing, audit->differing);
     for (void *name; g_hash_table_iter_next(&differing, &name, NULL);)

@@ -206,7 +206,8 @@ bool steps_run(Worker *worker, Stage stage, const char *table, GError **error)
     return true;
 }
 
-/* The step is in doubt before its trigger goes, so that any break leads to a look at the catalog. */
+/* The step is in doubt before its trigger goes, so that any break leads to a look at the catalog.
+ */
 static bool lift_trigger(Worker *worker, StepRecord *record, GError **error)
 {
     Store *store = worker->run->store;

@@ -13,7 +13,8 @@ bool steps_make_database(Run *run, GError **error);
 /* Makes the steps' states agree with the markers (Marker). Adds those that were undone to *lost. */
 bool steps_reconcile(Run *run, const GArray *markers, gint64 *lost, GError **error);
 
-/* Applies the operator's decision to their statements that are in doubt, or fails for want of one. */
+/* Applies the operator's decision to their statements that are in doubt, or fails for want of one.
+ */
 bool steps_settle_doubts(Run *run, GError **error);
 
 /* Those of the stage that have yet to run. table names one for STAGE_TABLE, and else is NULL. */

@@ -74,7 +74,8 @@ bool verify_is_due(Run *run, const TableRecord *record)
     return !g_hash_table_contains(run->verified, record->to);
 }
 
-/* Ranges pay only where the target can seek to them too; otherwise each side is read once, whole. */
+/* Ranges pay only where the target can seek to them too; otherwise each side is read once, whole.
+ */
 static void choose_ranges(Worker *worker, Lane *lane, Check *check)
 {
     lane_split_take(lane, worker->source->ops->source->choose_split(worker->source, lane->source));
@@ -130,7 +131,8 @@ static bool sweep_batch(Sweep *sweep, Digest *digest, const Batch *batch, GError
         guint bucket = (guint)(digest->key.low64 % BUCKETS);
         Sum *sum = &sweep->sums[digest->side][bucket];
         if (!sweep->narrowing)
-            *sum = (Sum){sum->rows + 1, sum->low + digest->row.low64, sum->high + digest->row.high64};
+            *sum =
+                (Sum){sum->rows + 1, sum->low + digest->row.low64, sum->high + digest->row.high64};
         else if (bucket_differs(sweep, bucket) &&
                  !digest_keep(digest, batch, row, sweep->check->audit->scratch,
                               sweep->lane->record->id, error))
@@ -225,7 +227,8 @@ static bool match_rows(const Lane *lane, Check *check, GPtrArray *differences, G
     if (!scratch_match(scratch, lane->record->id, error))
         return false;
     for (gint64 after = 0;;) {
-        g_autoptr(GPtrArray) mismatches = scratch_mismatches(scratch, lane->record->id, after, error);
+        g_autoptr(GPtrArray) mismatches =
+            scratch_mismatches(scratch, lane->record->id, after, error);
         if (!mismatches || mismatches->len == 0)
             return mismatches != NULL;
         FOR_EACH (const Mismatch, mismatch, mismatches) {
@@ -257,17 +260,17 @@ static bool finish_check(Worker *worker, Lane *lane, GError **error)
     g_autofree char *unchecked = describe_unchecked(lane, check);
     result->unchecked = unchecked;
     result->at = g_get_real_time() / G_USEC_PER_SEC;
-    result->verdict = !lane->source                          ? VERDICT_UNCHECKED
+    result->verdict = !lane->source                         ? VERDICT_UNCHECKED
                       : differences->len || check->obstacle ? VERDICT_DIFFERENT
-                                                             : VERDICT_EQUAL;
+                                                            : VERDICT_EQUAL;
     pthread_mutex_lock(&run->lock);
     const gint64 *repaired = g_hash_table_lookup(check->audit->differing, lane->record->to);
     result->repaired = repaired ? *repaired : 0;
     if (differences->len)
         g_hash_table_replace(check->audit->differing, g_strdup(lane->record->to),
                              g_new0(gint64, 1));
-    run->advances += g_hash_table_add(run->verified, g_strdup(lane->record->to)) &&
-                     !(run->goals & GOAL_REPAIR);
+    run->advances +=
+        g_hash_table_add(run->verified, g_strdup(lane->record->to)) && !(run->goals & GOAL_REPAIR);
     pthread_mutex_unlock(&run->lock);
 
     bool rejects_arrived =
@@ -278,7 +281,7 @@ static bool finish_check(Worker *worker, Lane *lane, GError **error)
 
 bool verify_tables(Run *run, Audit *audit, GError **error)
 {
-    static const Pass PASS = {verify_is_due,  open_check,  cut_check,  work_check,
-                              finish_check, "verifying", "verifying"};
+    static const Pass PASS = {verify_is_due, open_check,  cut_check,  work_check,
+                              finish_check,  "verifying", "verifying"};
     return crew_run(run, &PASS, audit, error);
 }

@@ -1,8 +1,6 @@
 #include "job/browse.h"
 
 #include "base/error.h"
-#include "base/list.h"
-#include "connector/ledger.h"
 
 static bool try_log_in(const Endpoint *endpoint, GError **error)
 {
@@ -55,31 +53,15 @@ Table *browse_describe(Server *server, const char *database, const char *name, G
                       : NULL;
 }
 
-static bool find_claims(Plan *plan, Connection *target, const char *job, GError **error)
-{
-    g_autoptr(GHashTable) tables = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH (const PlannedTable, table, plan->tables)
-        g_hash_table_add(tables, table->spec->to);
-    g_autoptr(GPtrArray) claims = target->ops->ledger->claims(target, job, error);
-    FOR_EACH (const Claim, claim, claims)
-        if (g_hash_table_contains(tables, claim->table))
-            plan_find(plan, SEVERITY_ERROR, "claimed", claim->table,
-                      "%s has not finished writing this table; resume or cancel that job, or if "
-                      "it is gone for good, remove its ledger %s",
-                      claim->owner, claim->ledger);
-    return claims != NULL;
-}
-
-Plan *browse_plan_again(const Profile *profile, Server *source, Server *target, const char *job,
-                        GHashTable *priors, GError **error)
+Plan *browse_plan_again(const Profile *profile, Server *source, Server *target, GHashTable *priors,
+                        GError **error)
 {
     g_autoptr(Connection) from = server_connect(source, ROLE_READ, error);
     g_autoptr(Connection) to = from ? server_connect(target, ROLE_READ, error) : NULL;
-    g_autoptr(Plan) plan = to ? plan_build(profile, from, to, priors, error) : NULL;
-    return plan && find_claims(plan, to, job, error) ? g_steal_pointer(&plan) : NULL;
+    return to ? plan_build(profile, from, to, priors, error) : NULL;
 }
 
 Plan *browse_plan(const Profile *profile, Server *source, Server *target, GError **error)
 {
-    return browse_plan_again(profile, source, target, NULL, NULL, error);
+    return browse_plan_again(profile, source, target, NULL, error);
 }

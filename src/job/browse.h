@@ -29,8 +29,8 @@ Table *browse_describe(Server *server, const char *database, const char *name, G
 
 /* The plan for a new job, in which tables that another job is writing are findings. */
 Plan *browse_plan(const Profile *profile, Server *source, Server *target, GError **error);
-/* The same for the job with that ledger identity; priors as for plan_build. */
-Plan *browse_plan_again(const Profile *profile, Server *source, Server *target, const char *job,
-                        GHashTable *priors, GError **error);
+/* The plan for a job that exists, with priors as for plan_build. */
+Plan *browse_plan_again(const Profile *profile, Server *source, Server *target, GHashTable *priors,
+                        GError **error);
 
 #endif

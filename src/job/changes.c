@@ -51,7 +51,8 @@ GPtrArray *changes_between(const Profile *before, const Profile *after)
         const char *path = g_tree_node_key(node), *value = g_tree_node_value(node);
         const char *was = g_tree_lookup(old, path);
         if (g_strcmp0(was, value) != 0)
-            g_ptr_array_add(lines, g_strdup_printf("%s: %s -> %s", path, was ? was : "unset", value));
+            g_ptr_array_add(lines,
+                            g_strdup_printf("%s: %s -> %s", path, was ? was : "unset", value));
     }
     for (GTreeNode *node = g_tree_node_first(old); node; node = g_tree_node_next(node)) {
         const char *path = g_tree_node_key(node), *was = g_tree_node_value(node);

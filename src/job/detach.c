@@ -91,7 +91,8 @@ static bool log_in(Endpoint *endpoint, const char *password, GError **error)
 static Job *take_over(Store **store, Goal *goals, GError **error)
 {
     g_autofree char *text = isatty(STDIN_FILENO) ? g_strdup("") : read_all(STDIN_FILENO);
-    g_autoptr(GVariant) orders = g_variant_parse(G_VARIANT_TYPE(ORDERS_TYPE), text, NULL, NULL, NULL);
+    g_autoptr(GVariant) orders =
+        g_variant_parse(G_VARIANT_TYPE(ORDERS_TYPE), text, NULL, NULL, NULL);
     /* The lock must not pass to ssh, which could outlive this process. */
     if (!orders || fcntl(LOCK_FD, F_SETFD, FD_CLOEXEC) != 0) {
         fail(error, ERROR_REFUSED, JOB_ENGINE_COMMAND " is for rowboat's own use; see --detach");

@@ -24,6 +24,9 @@ bool job_start(Job *job, Goal *goals, GError **error);
 /* A cancelled job is always refused, and one that is done unless done_will_do. */
 bool job_check_state(const JobStatus *status, bool done_will_do, GError **error);
 
+/* Refuses a plan that has errors, with the first of them. */
+bool job_check_plan(const Plan *plan, GError **error);
+
 /* Adds the plan's findings to the job's log. */
 bool job_record_findings(const Job *job, const Plan *plan, GError **error);
 

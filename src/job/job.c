@@ -25,9 +25,9 @@ static bool choose(const GPtrArray *jobs, const char *name, gint64 *id, GError *
                                    count++ ? ", " : "", job->id, job->name,
                                    JOB_STATE_NAMES[job->state]);
     }
-    return count <= 1 || fail(error, ERROR_REFUSED,
-                              "several jobs are unfinished: %s; say which, by its number",
-                              unfinished->str);
+    return count <= 1 ||
+           fail(error, ERROR_REFUSED, "several jobs are unfinished: %s; say which, by its number",
+                unfinished->str);
 }
 
 bool job_find(Store *store, const char *word, gint64 *id, GError **error)
@@ -48,8 +48,9 @@ bool job_find(Store *store, const char *word, gint64 *id, GError **error)
                     "there are no jobs in %s; start one with `rowboat run PROFILE`, or name "
                     "another state file with --state",
                     store_path(store));
-    return fail(error, ERROR_REFUSED, "there is no job %s in %s; `rowboat jobs` lists those there are",
-                word, store_path(store));
+    return fail(error, ERROR_REFUSED,
+                "there is no job %s in %s; `rowboat jobs` lists those there are", word,
+                store_path(store));
 }
 
 static bool same_vars(GHashTable *a, GHashTable *b)
@@ -93,6 +94,14 @@ bool job_find_unfinished(Store *store, const Profile *profile, gint64 *id, GErro
     return jobs != NULL;
 }
 
+bool job_check_plan(const Plan *plan, GError **error)
+{
+    if (!plan_refused(plan))
+        return true;
+    g_autofree char *line = finding_line(plan->findings->pdata[0]);
+    return fail(error, ERROR_REFUSED, "%s", line);
+}
+
 bool job_record_findings(const Job *job, const Plan *plan, GError **error)
 {
     FOR_EACH (const Finding, finding, plan->findings)
@@ -131,11 +140,8 @@ static void copy_endpoint(Endpoint **to, const Endpoint *from)
 
 Job *job_create(Store *store, const Profile *profile, const Plan *plan, GError **error)
 {
-    if (plan_refused(plan)) {
-        g_autofree char *line = finding_line(plan->findings->pdata[0]);
-        fail(error, ERROR_REFUSED, "%s", line);
+    if (!job_check_plan(plan, error))
         return NULL;
-    }
     g_autoptr(Job) job = g_new(Job, 1);
     *job = (Job){.store = store,
                  .lock = -1,
@@ -272,7 +278,8 @@ bool job_forget(Store *store, gint64 id, GError **error)
     int lock = store_lock(store, id, error);
     if (lock < 0)
         return false;
-    g_autoptr(JobStatus) status = store_set_idle(store, id, error) ? store_job(store, id, error) : NULL;
+    g_autoptr(JobStatus) status =
+        store_set_idle(store, id, error) ? store_job(store, id, error) : NULL;
     bool ok = status &&
               (job_state_finished(status->state) ||
                fail(error, ERROR_REFUSED,

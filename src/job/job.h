@@ -11,7 +11,8 @@
 
 typedef struct Job Job;
 
-/* The job that a word names, by id or by name. For NULL: the only unfinished job, else the newest. */
+/* The job that a word names, by id or by name. For NULL: the only unfinished job, else the newest.
+ */
 bool job_find(Store *store, const char *word, gint64 *id, GError **error);
 
 /* The unfinished job of this profile, with the same variables; *id is 0 when there is none. */
@@ -73,8 +74,8 @@ bool job_detach(Job *job, Goal goals, GError **error);
 bool job_serve(GError **error);
 
 /*
- * Asks a running job to pause, and returns at once; its state changes when it has. A job that is not
- * running is refused.
+ * Asks a running job to pause, and returns at once; its state changes when it has. A job that is
+ * not running is refused.
  */
 bool job_pause(Store *store, gint64 id, GError **error);
 

@@ -1,11 +1,16 @@
 librowboat_a_SOURCES += \
+	src/job/amend.c \
+	src/job/browse.c src/job/browse.h \
+	src/job/changes.c src/job/changes.h \
 	src/job/csv.c src/job/csv.h \
 	src/job/demo.c src/job/demo.h \
+	src/job/detach.c \
+	src/job/held.h \
+	src/job/job.c src/job/job.h \
 	src/job/json.c src/job/json.h \
+	src/job/replan.c src/job/replan.h \
 	src/job/report.c src/job/report.h \
-	src/job/summary.c src/job/summary.h \
-	src/job/browse.h \
-	src/job/job.h
+	src/job/summary.c src/job/summary.h
 
 # The demo's shop is built into the program, as an array of bytes.
 EXTRA_DIST += src/job/demo.sql

@@ -73,9 +73,9 @@ bool store_add_retry(Store *store, gint64 table, gint64 newest, Chunk **chunk, G
 bool store_has_pending_retry(Store *store, gint64 job, bool *has, GError **error)
 {
     gint64 found = 0;
-    bool ok = db_number(&store->db, &found, error,
-                        "SELECT 1 FROM chunks WHERE state = 'pending' AND kind = 'retry' AND " OF_JOB,
-                        "i", job);
+    bool ok = db_number(
+        &store->db, &found, error,
+        "SELECT 1 FROM chunks WHERE state = 'pending' AND kind = 'retry' AND " OF_JOB, "i", job);
     *has = found;
     return ok;
 }

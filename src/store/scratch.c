@@ -45,7 +45,7 @@ bool scratch_match(Scratch *scratch, gint64 table, GError **error)
 {
     /* Equal rows cancel out; n is how many more of one the source has. */
     return db_run(&scratch->db, error, "DELETE FROM mismatches WHERE tbl = ?", "i", table) &&
- db_run(&scratch->db, error,
+           db_run(&scratch->db, error,
                   "INSERT INTO mismatches SELECT NULL, ?1, sum(max(n, 0)), sum(max(-n, 0)),"
                   " max(source_key), max(target_key), max(iif(n > 0, columns, NULL)),"
                   " max(iif(n < 0, columns, NULL)), max(shown) FROM"

@@ -1,0 +1,102 @@
+/* amend.c: changing a job that exists. */
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "job/changes.h"
+#include "job/replan.h"
+#include "store/record.h"
+
+#include <string.h>
+
+static void add_vars(GHashTable *all, GHashTable *more)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, more);
+    for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);)
+        g_hash_table_insert(all, name, value);
+}
+
+bool job_reload(Job *job, GHashTable *vars, GError **error)
+{
+    const Profile *held = job->profile;
+    if (!held->path)
+        return fail(error, ERROR_REFUSED,
+                    "job %" G_GINT64_FORMAT " was not started from a file, so there is nothing to "
+                    "reload; --error-limit and --redo work without one",
+                    job->id);
+    g_autoptr(GHashTable) all = g_hash_table_new(g_str_hash, g_str_equal);
+    add_vars(all, held->vars);
+    if (vars)
+        add_vars(all, vars);
+    g_autoptr(Profile) recorded = profile_new(held->document, held->path, held->vars, error);
+    g_autoptr(Profile) fresh = recorded ? profile_load(held->path, all, error) : NULL;
+    if (!fresh)
+        return false;
+    if (strcmp(fresh->target->database, held->target->database) != 0 ||
+        g_strcmp0(fresh->target->ledger, held->target->ledger) != 0)
+        return fail(error, ERROR_REFUSED,
+                    "%s: the target's database or ledger has changed, and a job cannot move; undo "
+                    "that edit, or cancel job %" G_GINT64_FORMAT " and run the profile anew",
+                    held->path, job->id);
+    if (!job->recorded)
+        job->recorded = g_steal_pointer(&recorded);
+    profile_free(job->profile);
+    job->profile = g_steal_pointer(&fresh);
+    return true;
+}
+
+static bool note(const Job *job, const char *subject, const char *text, GError **error)
+{
+    return store_add_log(job->store, job->id, SEVERITY_NOTE, NULL, subject, text, error);
+}
+
+static bool record_profile(const Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) changes = changes_between(job->recorded, job->profile);
+    if (changes->len == 0)
+        g_ptr_array_add(changes, g_strdup("nothing has changed"));
+    FOR_EACH (const char, change, changes)
+        if (!note(job, "reloaded", change, error))
+            return false;
+    /* A limit that a flag has set stands until the profile's own is edited. */
+    ErrorLimit before = job->recorded->error_limit, now = job->profile->error_limit;
+    return store_set_profile(job->store, job->id, job->profile, error) &&
+           ((before.rows == now.rows && before.percent == now.percent) ||
+            store_set_limit(job->store, job->id, now, error));
+}
+
+static bool record_limit(const Job *job, ErrorLimit limit, GError **error)
+{
+    g_autofree char *text = limit.rows >= 0 ? g_strdup(text_amount(limit.rows, "row").text)
+                                            : g_strdup_printf("%g%%", limit.percent);
+    return store_set_limit(job->store, job->id, limit, error) &&
+           note(job, "new error limit", text, error);
+}
+
+static bool record(const Job *job, const JobStatus *status, const Amendment *amendment,
+                   Replan *replan, GError **error)
+{
+    static const char *const DECISIONS[] = {[DOUBT_SKIP] = "skip", [DOUBT_RERUN] = "rerun"};
+    bool adds_work = false;
+    return (!job->recorded || record_profile(job, error)) &&
+           (!amendment->error_limit || record_limit(job, *amendment->error_limit, error)) &&
+           store_set_in_doubt(job->store, job->id, DECISIONS[amendment->in_doubt], error) &&
+           (!replan || replan_record(replan, &adds_work, error)) &&
+           (!adds_work || status->state != JOB_DONE ||
+            store_set_state(job->store, job->id, JOB_PAUSED, NULL, error));
+}
+
+bool job_amend(Job *job, const Amendment *amendment, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(job->store, job->id, error);
+    if (!status || !job_check_state(status, true, error))
+        return false;
+    g_autoptr(Replan) replan = NULL;
+    if ((job->recorded || amendment->redo) && !(replan = replan_new(job, amendment->redo, error)))
+        return false;
+    if (!store_begin(job->store, error) ||
+        !store_end(job->store, record(job, status, amendment, replan, error), error))
+        return false;
+    g_clear_pointer(&job->recorded, profile_free);
+    return true;
+}

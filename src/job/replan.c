@@ -1,0 +1,289 @@
+#include "job/replan.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "job/browse.h"
+#include "store/record.h"
+
+#include <string.h>
+
+/* One target table, as the job has it, as the new plan has it, or both. */
+typedef struct {
+    const TableRecord *record;
+    const PlannedTable *planned;
+    bool touched;   /* it has rows or statements of the job's that a new start would repeat */
+    bool made;      /* by the job */
+    bool half_made; /* its CREATE may not have run */
+    bool redo;
+} Entry;
+
+struct Replan {
+    Job *job;
+    GPtrArray *records, *steps;
+    GHashTable *entries; /* by name */
+    Server *source, *target;
+    Plan *plan;
+};
+
+void replan_free(Replan *replan)
+{
+    if (!replan)
+        return;
+    g_hash_table_unref(replan->entries);
+    g_clear_pointer(&replan->records, g_ptr_array_unref);
+    g_clear_pointer(&replan->steps, g_ptr_array_unref);
+    plan_free(replan->plan);
+    server_free(replan->source);
+    server_free(replan->target);
+    g_free(replan);
+}
+
+static Entry *find_entry(const Replan *replan, const char *table)
+{
+    return table ? g_hash_table_lookup(replan->entries, table) : NULL;
+}
+
+static Entry *ensure_entry(Replan *replan, char *table)
+{
+    if (!find_entry(replan, table))
+        g_hash_table_insert(replan->entries, table, g_new0(Entry, 1));
+    return find_entry(replan, table);
+}
+
+static void survey_job(Replan *replan)
+{
+    FOR_EACH (const TableRecord, record, replan->records)
+        *ensure_entry(replan, record->to) = (Entry){.record = record, .touched = record->started};
+    FOR_EACH (const StepRecord, record, replan->steps) {
+        Entry *entry = find_entry(replan, record->step->table);
+        if (!entry || record->state == STEP_PENDING || step_destroys(record->step))
+            continue;
+        entry->touched = true;
+        entry->made |= record->step->kind == STEP_CREATE;
+        entry->half_made |= record->step->kind == STEP_CREATE && record->state == STEP_STARTED;
+    }
+}
+
+static bool mark_redo(Replan *replan, const char *name, GError **error)
+{
+    Entry *entry = find_entry(replan, name);
+    FOR_EACH (const TableRecord, record, replan->records)
+        if (!entry && strcmp(record->from, name) == 0)
+            entry = find_entry(replan, record->to);
+    if (entry) {
+        entry->redo = true;
+        return true;
+    }
+    g_autofree const char **names =
+        (const char **)g_hash_table_get_keys_as_array(replan->entries, NULL);
+    const char *near = text_nearest(name, names);
+    return fail(error, ERROR_REFUSED, "--redo %s: the job has no such table; %s%s%s", name,
+                near ? "did you mean " : "`rowboat status` lists those it has", near ? near : "",
+                near ? "?" : "");
+}
+
+static bool same_place(const Endpoint *a, const Endpoint *b)
+{
+    return g_strcmp0(a->host, b->host) == 0 && a->port == b->port &&
+           g_strcmp0(a->database, b->database) == 0;
+}
+
+/* The key whose change has made what the job did to the table wrong, or NULL. */
+static const char *spoiling_key(const Job *job, const Entry *entry, bool *reshapes)
+{
+    *reshapes = false;
+    if (!job->recorded)
+        return NULL;
+    g_autoptr(TableSpec) before = profile_table_spec(job->recorded, entry->record->to);
+    g_autoptr(TableSpec) now = profile_table_spec(job->profile, entry->record->to);
+    bool refilled = strcmp(before->from, now->from) != 0;
+    *reshapes = refilled || g_strcmp0(before->create_sql, now->create_sql) != 0;
+    if (*reshapes)
+        return refilled ? "from" : "create";
+    if (!entry->record->started)
+        return NULL;
+    if (g_strcmp0(before->where, now->where) != 0)
+        return "where";
+    /* Both as they are written: the job's own has been filled in from option files. */
+    g_autoptr(Profile) written =
+        profile_new(job->profile->document, job->profile->path, job->profile->vars, NULL);
+    return written && same_place(job->recorded->source, written->source) ? NULL : "source.url";
+}
+
+static bool source_is_altered(const Replan *replan, const Entry *entry, const TableSpec *spec)
+{
+    g_autoptr(Table) now =
+        browse_describe(replan->source, replan->job->profile->source->database, spec->from, NULL);
+    g_autofree char *fingerprint = now ? table_fingerprint(now) : NULL;
+    return g_strcmp0(fingerprint, entry->record->fingerprint) != 0;
+}
+
+/* A redo takes away only what the job put there, unless the profile allows more. */
+static bool choose_prior(const Replan *replan, const Entry *entry, Prior *prior, GError **error)
+{
+    const char *name = entry->record->to;
+    g_autoptr(TableSpec) spec = profile_table_spec(replan->job->profile, name);
+    bool reshapes;
+    spoiling_key(replan->job, entry, &reshapes);
+    if (!entry->redo)
+        *prior = entry->touched ? PRIOR_KEEP : PRIOR_NONE;
+    else if (spec->existing_rows == EXISTING_RECREATE ||
+             (entry->made && entry->record->owned &&
+              (reshapes || entry->half_made || source_is_altered(replan, entry, spec))))
+        *prior = PRIOR_RECREATE;
+    else if (entry->record->owned || spec->existing_rows == EXISTING_TRUNCATE)
+        *prior = PRIOR_TRUNCATE;
+    else if (spec->write != WRITE_INSERT || !entry->record->started)
+        *prior = PRIOR_REWRITE;
+    else
+        return fail(error, ERROR_REFUSED,
+                    "--redo %s: the table also has rows that are not the job's; give it "
+                    "existing_rows: truncate or write: upsert in the profile, and add --reload",
+                    name);
+    return true;
+}
+
+static bool make_plan(Replan *replan, GError **error)
+{
+    const Job *job = replan->job;
+    g_autoptr(GHashTable) priors = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const TableRecord, record, replan->records) {
+        Prior prior = PRIOR_NONE;
+        if (!choose_prior(replan, find_entry(replan, record->to), &prior, error))
+            return false;
+        g_hash_table_insert(priors, record->to, GINT_TO_POINTER(prior));
+    }
+    replan->plan = browse_plan_again(job->profile, replan->source, replan->target, priors, error);
+    if (!replan->plan)
+        return false;
+    FOR_EACH (const PlannedTable, table, replan->plan->tables)
+        ensure_entry(replan, table->spec->to)->planned = table;
+    return true;
+}
+
+static bool check_written_rows(const Replan *replan, GError **error)
+{
+    g_autoptr(GString) flags = g_string_new(NULL);
+    const char *key = NULL, *table = NULL;
+    FOR_EACH (const TableRecord, record, replan->records) {
+        const Entry *entry = find_entry(replan, record->to);
+        bool reshapes;
+        const char *spoiling = entry->touched && entry->planned && !entry->redo
+                                   ? spoiling_key(replan->job, entry, &reshapes)
+                                   : NULL;
+        if (!spoiling)
+            continue;
+        key = key ? key : spoiling;
+        table = table ? table : record->to;
+        g_string_append_printf(flags, " --redo %s", record->to);
+    }
+    return !key || fail(error, ERROR_REFUSED,
+                        "%s: `%s` has changed, so what the job has written would be wrong; undo "
+                        "that edit, or copy again with --reload%s",
+                        table, key, flags->str);
+}
+
+Replan *replan_new(Job *job, char *const *redo, GError **error)
+{
+    g_autoptr(Replan) replan = g_new(Replan, 1);
+    *replan = (Replan){.job = job,
+                       .entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+    if (!(replan->records = store_table_records(job->store, job->id, error)) ||
+        !(replan->steps = store_steps(job->store, job->id, error)) ||
+        !(replan->source = server_new(job->profile->source, error)) ||
+        !(replan->target = server_new(job->profile->target, error)))
+        return NULL;
+    survey_job(replan);
+    for (; redo && *redo; redo++)
+        if (!mark_redo(replan, *redo, error))
+            return NULL;
+    return make_plan(replan, error) && check_written_rows(replan, error) &&
+                   job_check_plan(replan->plan, error)
+               ? g_steal_pointer(&replan)
+               : NULL;
+}
+
+/* Whether the table starts over as the new plan has it, or goes if that has it no more. */
+static bool is_replaced(const Replan *replan, const Entry *entry)
+{
+    return entry->redo || (replan->job->recorded && !(entry->touched && entry->planned));
+}
+
+/* Whether the new plan has the say about a step that has not run. */
+static bool is_open_to_change(const Replan *replan, const Step *step)
+{
+    const Entry *entry = find_entry(replan, step->table);
+    if (entry && is_replaced(replan, entry))
+        return true;
+    if (!replan->job->recorded)
+        return false;
+    return !entry || step->kind == STEP_AFTER || step->kind == STEP_TRIGGER ||
+           (step->kind == STEP_BEFORE && !entry->record->started);
+}
+
+static bool survives(const Replan *replan, const StepRecord *record)
+{
+    const Step *step = record->step;
+    const Entry *entry = find_entry(replan, step->table);
+    if (!entry || !is_replaced(replan, entry))
+        return record->state != STEP_PENDING || !is_open_to_change(replan, step);
+    /* A table that is only emptied keeps its shape, and the plan knows nothing of how it got it. */
+    return entry->touched && entry->planned && !entry->planned->creates &&
+           (step->kind == STEP_CREATE || step->kind == STEP_INDEX || step->kind == STEP_TRIGGER);
+}
+
+static char *identify(const Step *step)
+{
+    return g_strdup_printf("%d %s\n%s", step->kind, step->table ? step->table : "",
+                           step->object ? step->object : step->sql);
+}
+
+static bool record_steps(Replan *replan, bool *adds_work, GError **error)
+{
+    const Job *job = replan->job;
+    g_autoptr(GHashTable) kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (const StepRecord, record, replan->steps) {
+        if (survives(replan, record))
+            g_hash_table_add(kept, identify(record->step));
+        else if (!store_delete_step(job->store, record->id, error))
+            return false;
+    }
+    FOR_EACH (const Step, step, replan->plan->steps) {
+        g_autofree char *identity = identify(step);
+        if (!is_open_to_change(replan, step) || g_hash_table_contains(kept, identity))
+            continue;
+        *adds_work = true;
+        if (!store_add_step(job->store, job->id, step, error))
+            return false;
+    }
+    return true;
+}
+
+static bool drop_table(const Job *job, const Entry *entry, GError **error)
+{
+    const char *news = entry->planned ? "copied again from its start"
+                                      : "no longer part of the job; the rows written stay";
+    return store_delete_table(job->store, entry->record->id, error) &&
+           (!entry->touched ||
+            store_add_log(job->store, job->id, entry->planned ? SEVERITY_NOTE : SEVERITY_WARNING,
+                          NULL, entry->record->to, news, error));
+}
+
+bool replan_record(Replan *replan, bool *adds_work, GError **error)
+{
+    const Job *job = replan->job;
+    FOR_EACH (const TableRecord, record, replan->records) {
+        const Entry *entry = find_entry(replan, record->to);
+        if (is_replaced(replan, entry) && !drop_table(job, entry, error))
+            return false;
+    }
+    FOR_EACH (const PlannedTable, table, replan->plan->tables) {
+        if (!is_replaced(replan, find_entry(replan, table->spec->to)))
+            continue;
+        *adds_work = true;
+        if (!store_add_table(job->store, job->id, table, error))
+            return false;
+    }
+    return record_steps(replan, adds_work, error) && job_record_findings(job, replan->plan, error);
+}
