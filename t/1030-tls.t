@@ -40,8 +40,8 @@ def copies(server, user, keys):
 
 def refused(server, user, keys, *parts, options=""):
     copy, rowboat = server.absent(), Rowboat()
-    rowboat.write(".my.cnf", "[client]\n" + options)
-    profile = rowboat.profile(shop(), {"url": copy.url_for(user), **keys})
+    rowboat.write("own.cnf", "[client]\n" + options)
+    profile = rowboat.profile(shop(), {"url": copy.url_for(user), "option_file": "own.cnf", **keys})
     contains(rowboat.run("run", profile, expect=2).lines("error"), "target", *parts)
     assert not copy.exists()
 

@@ -66,7 +66,7 @@ def a_tunnel_that_dies_is_opened_again_in_the_same_run():
     equal(list(trip.bastion.tunnels().values()), [process.pid] * 2, "one ssh for each side")
     trip.kill_tunnels()
     process.go_on()
-    process.wait()
+    contains(process.wait().lines("warning"), "again")
     trip.assert_done()
 
 

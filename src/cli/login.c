@@ -1,5 +1,6 @@
 #include "cli/login.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "job/browse.h"
 
@@ -56,7 +57,16 @@ static char *ask_password(const Endpoint *endpoint)
 
 bool login_endpoint(Endpoint *endpoint, GError **error)
 {
-    return browse_log_in(endpoint, isatty(STDIN_FILENO) ? ask_password : NULL, error);
+    g_autoptr(GError) cause = NULL;
+    bool can_ask = isatty(STDIN_FILENO);
+    if (browse_log_in(endpoint, can_ask ? ask_password : NULL, &cause))
+        return true;
+    if (can_ask || endpoint->password || !error_is(cause, ERROR_DENIED))
+        return fail_take(error, &cause);
+    return fail(error, ERROR_DENIED,
+                "%s; with no terminal to ask on, give it in password_env, password_file, "
+                "password_command or ~/.my.cnf",
+                cause->message);
 }
 
 bool login_profile(Profile *profile, GError **error)

@@ -40,7 +40,7 @@ class Bastion:
             os.makedirs("/run/sshd", exist_ok=True)  # which its service would have made
         options = [f"ListenAddress=127.0.0.1:{self.port}", f"HostKey={self.folder}/host",
                    f"AuthorizedKeysFile={self.authorized_keys}", "StrictModes=no", "PidFile=none",
-                   "AuthenticationMethods=publickey", "PermitOpen=127.0.0.1:*", "MaxSessions=0"]
+                   "AuthenticationMethods=publickey", "MaxSessions=0"]
         log = self.folder / "log"
         with open(log, "w") as output:
             self._process = subprocess.Popen(

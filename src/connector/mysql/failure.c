@@ -99,7 +99,7 @@ static const Rule LOGIN_RULES[] = {
     {2005, 0, BOTH, ERROR_LOST, "check the host's name"},
     {2007, 0, BOTH, ERROR_REFUSED, "is this the port of a MySQL or MariaDB server?"},
     {2013, 0, BOTH, ERROR_LOST, REACH},
-    {2026, 0, BOTH, ERROR_REFUSED, "check ssl_mode, ssl_ca and the server's certificate"},
+    {2026, 0, BOTH, ERROR_REFUSED, "check ssl_mode, ssl_ca, ssl_cert and the server's certificate"},
     {3159, 0, BOTH, ERROR_REFUSED, "set ssl_mode to required or stricter"},
     {0},
 };
