@@ -127,5 +127,5 @@ class Console:
     def launch(self):
         """From the tables to the job's progress."""
         self.press("p").at("plan", "Ready to launch")
-        self.press("l").expect("─ Launch")
+        self.press("l").expect("Verify afterwards")
         return self.press("Enter").at(r"job \d+")

@@ -50,7 +50,7 @@ def resizing_keeps_the_place_in_a_long_list():
     console.resize(132, 50).expect(r"› \[x\] +t38", "t00")
     console.resize(20, 5).expect("too\\s+small")
     console.resize(1, 1).resize(60, 16).at("tables", r"› \[x\] +t38", r"\? help")
-    console.type("/t1*5").expect("1 of 40", r"› \[x\] +t15").press("Escape").expect("t16")
+    console.type("/t1*5").expect("1 of 40", r"› \[x\] +t15").press("Escape").expect("t14")
     console.press("?").at("help", "Space +Mark the table").press("Escape").at("tables").quit()
 
 

@@ -19,7 +19,7 @@ def the_form_says_what_is_wrong_and_keeps_what_was_typed():
     shop, user = source.database(SHOP), account("clerk")
     console = Console(Rowboat()).at("jobs").press("n").at("source")
     console.fill("127.0.0.1", "port", user).press("Enter").expect("Port must be a number")
-    console.fill(free_port()).press("Enter").expect("refused|nothing listens")
+    console.fill(free_port()).press("Enter").expect("source: cannot connect")
     console.press("BTab").fill(source.port, None, "wrong").expect("Password +•••••$")
     console.press("Enter").expect("denied|password for", "Password *$", f"User +{user}")
     console.fill("sesame", "no_such").press("Enter").expect("no database no_such")
@@ -43,7 +43,7 @@ def a_profile_asks_for_its_password_and_the_engine_gets_it():
 def a_bad_profile_is_refused_before_the_screen_is_taken():
     rowboat = Rowboat()
     rowboat.write("bad.yaml", "sorce: x\n")
-    contains(Console(rowboat, "bad.yaml").ended(2), "error: ", "bad.yaml:1", "source")
+    contains(Console(rowboat, "bad.yaml").ended(2), "error: ", "bad.yaml: line 1", "sorce")
 
 
 @test
