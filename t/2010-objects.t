@@ -112,7 +112,8 @@ def definer(server):
     contains(copy(shop, limited, 2).lines("error"), "root", "definer: current")
     copy(shop, limited, definer="current")
     equal(definers(own), {f"{user}@%"})
-    result = copy(shop, orphaned, definer="nobody@nowhere")
+    contains(copy(shop, orphaned, 2, definer="nobody@nowhere").lines("error"), "view z", "no account")
+    result = copy(shop, orphaned, definer="nobody@nowhere", objects=["triggers", "routines"])
     contains(result.lines("warning"), "nobody@nowhere", "no account")
 
 

@@ -21,31 +21,37 @@ static guint replace_name(GPtrArray *tokens, guint at, const char *name)
     return at + 1;
 }
 
-static void check_kept_definer(Planner *planner, const char *title, const char *account)
+static void check_definer(Planner *planner, const Object *object, const char *account,
+                          bool runs_as_definer)
 {
+    g_autofree char *title = object_title(object);
     const Side *target = &planner->target;
     if (g_str_equal(account, target->connection->info.account))
         return;
-    if (!planner_is_admin(planner, "SUPER,SET USER,SET_USER_ID,SET_ANY_DEFINER"))
+    GHashTable *accounts = target->survey->accounts;
+    if (!planner_is_admin(planner, "SUPER,SET USER,SET_USER_ID,SET_ANY_DEFINER")) {
         planner_remark(planner, SEVERITY_ERROR, "definer", title,
                        "the target account %s may not make objects in the name of %s; set "
                        "definer: current, or use an administrator's account",
                        target->connection->info.account, account);
-    else if (target->survey->accounts && !g_hash_table_contains(target->survey->accounts, account))
+    } else if (runs_as_definer && accounts && !g_hash_table_contains(accounts, account)) {
+        g_hash_table_add(planner->orphans, (void *)object);
         planner_remark(planner, SEVERITY_WARNING, "definer", title,
                        "the definer %s has no account on the target, so using this will fail; "
                        "create the account, or set definer: current",
                        account);
+    }
 }
 
 /* The clause lies before the token `end`. A role on MariaDB has no host. */
-static void replace_definer(Planner *planner, const char *title, GPtrArray *tokens, guint end)
+static void replace_definer(Planner *planner, const Object *object, GPtrArray *tokens, guint end)
 {
     int found = tokens_find(tokens, 0, "DEFINER = ?");
     if (found < 0 || (guint)found > end)
         return;
     guint at = (guint)found, count = tokens_match(tokens, at + 3, "@ ?") + 3;
     const char *wanted = planner->profile->definer;
+    bool runs_as_definer = tokens_find(tokens, 0, "SQL SECURITY INVOKER") < 0;
     if (g_strcmp0(wanted, "current") == 0) {
         tokens_remove(tokens, at, at + count);
     } else if (wanted) {
@@ -53,12 +59,12 @@ static void replace_definer(Planner *planner, const char *title, GPtrArray *toke
         g_autofree char *user = g_strndup(wanted, (gsize)(host - wanted));
         g_autofree char *sql = sql_format("DEFINER={name}@{name}", user, host + 1);
         tokens_replace(tokens, at, at + count, sql);
-        check_kept_definer(planner, title, wanted);
+        check_definer(planner, object, wanted, runs_as_definer);
     } else {
         g_autofree char *user = token_name(token_at(tokens, at + 2));
         g_autofree char *host = count > 3 ? token_name(token_at(tokens, at + 4)) : NULL;
         g_autofree char *account = g_strconcat(user ? user : "", "@", host, NULL);
-        check_kept_definer(planner, title, account);
+        check_definer(planner, object, account, runs_as_definer);
     }
 }
 
@@ -174,7 +180,7 @@ static guint rewrite_head(Planner *planner, const Object *object, const char *na
     int found = tokens_find(tokens, 0, word);
     if (found < 0)
         return 0;
-    replace_definer(planner, title, tokens, (guint)found);
+    replace_definer(planner, object, tokens, (guint)found);
     guint at = (guint)tokens_find(tokens, 0, word);
     at += tokens_match(tokens, at, word);
     tokens_remove(tokens, at, at + tokens_match(tokens, at, "IF NOT EXISTS"));

@@ -70,7 +70,19 @@ static bool is_elsewhere(Planner *planner, const Use *use)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): views nest, and the server limits how deep */
-static bool will_have(Walk *walk, const Use *use)
+static bool settle_for(Walk *walk, const Object *user, Object *used)
+{
+    bool present = settle(walk, used);
+    g_autofree char *title = object_title(used);
+    if (present && user->kind == STEP_VIEW && g_hash_table_contains(walk->planner->orphans, used))
+        planner_remark(walk->planner, SEVERITY_ERROR, "definer", title,
+                       "no view can be made on this while its definer has no account on the "
+                       "target; create the account, or set definer: current");
+    return present;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as above */
+static bool will_have(Walk *walk, const Object *user, const Use *use)
 {
     Planner *planner = walk->planner;
     const Side *source = &planner->source, *target = &planner->target;
@@ -78,7 +90,7 @@ static bool will_have(Walk *walk, const Use *use)
         return use->kind != USE_TABLE || is_elsewhere(planner, use);
     if (use->kind == USE_CALL) {
         Object *function = find(walk->sources, source, STEP_FUNCTION, use->name);
-        return !function || settle(walk, function) ||
+        return !function || settle_for(walk, user, function) ||
                find(walk->targets, target, STEP_FUNCTION, use->name);
     }
     /* A name that is no table of the source is one that the statement itself defines. */
@@ -90,7 +102,7 @@ static bool will_have(Walk *walk, const Use *use)
     Object *object =
         table->kind == TABLE_BASE ? NULL : find(walk->sources, source, kind, use->name);
     if (object && name && !planner_table(planner, name))
-        return settle(walk, object);
+        return settle_for(walk, user, object);
     return name || side_table(target, use->name);
 }
 
@@ -104,7 +116,7 @@ static char *find_missing(Walk *walk, const Object *object)
     FOR_EACH (const Use, use, uses) {
         bool foreign = use->database && !side_is_database(&walk->planner->source, use->database);
         /* In a program such a name may be NEW.column, or a table that the program makes. */
-        if ((!foreign || object->kind == STEP_VIEW) && !will_have(walk, use))
+        if ((!foreign || object->kind == STEP_VIEW) && !will_have(walk, object, use))
             return foreign ? g_strconcat(use->database, ".", use->name, NULL) : g_strdup(use->name);
     }
     return NULL;

@@ -144,7 +144,7 @@ Plan *plan_build(const Profile *profile, Connection *source, Connection *target,
                    .findings = list_new(finding_free)};
     g_autoptr(GHashTable) renames = map_new(g_free), planned = map_new(NULL);
     g_autoptr(GHashTable) constraints = map_new(NULL), answers = map_new(NULL);
-    g_autoptr(GHashTable) remarks_by_text = map_new(NULL);
+    g_autoptr(GHashTable) remarks_by_text = map_new(NULL), orphans = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) remarks = list_new(g_free);
     Planner planner = {.profile = profile,
                        .priors = priors,
@@ -153,6 +153,7 @@ Plan *plan_build(const Profile *profile, Connection *source, Connection *target,
                        .planned = planned,
                        .constraints = constraints,
                        .answers = answers,
+                       .orphans = orphans,
                        .remarks = remarks,
                        .remarks_by_text = remarks_by_text};
     if (side_open(&planner.source, source, &planner.error) &&

@@ -30,7 +30,8 @@ typedef struct {
     GHashTable *planned; /* PlannedTable, by the side_key of its target */
     GHashTable *constraints; /* the folded names that the target's constraints will have taken */
     GHashTable *answers;     /* what the target has said of functions and elements */
-    GPtrArray *remarks;      /* what planner_remark has gathered, in order */
+    GHashTable *orphans; /* the set of Object that will run as an account that the target lacks */
+    GPtrArray *remarks;  /* what planner_remark has gathered, in order */
     GHashTable *remarks_by_text;
 
     /* The first failure to ask a server. Planning winds down, and the plan is thrown away. */

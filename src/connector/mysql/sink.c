@@ -41,8 +41,9 @@ static bool is_routine_warning(guint64 code)
         124,                                /* a FULLTEXT index adds its hidden column */
         1007, 1050, 1051,                   /* IF EXISTS and IF NOT EXISTS */
         1287, 1681, 3719, 3720, 3778, 4079, /* deprecated spellings */
-        1592,                               /* unsafe for a statement log */
-        1831,                               /* a second index on the same columns */
+        1449, /* a definer with no account, which the plan has named */
+        1592, /* unsafe for a statement log */
+        1831, /* a second index on the same columns */
     };
     for (guint i = 0; i < G_N_ELEMENTS(codes); i++)
         if (codes[i] == code)
