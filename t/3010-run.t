@@ -157,11 +157,11 @@ def missing_table(rowboat, shop, copy):
 
 
 def misspelt_key(rowboat, shop, copy):
-    return rowboat.profile(shop, copy, "p.yaml", setings={}), ["p.yaml:8", "setings", "settings"]
+    return rowboat.profile(shop, copy, "p.yaml", setings={}), ["p.yaml: line 8", "setings", "settings"]
 
 
 def broken_yaml(rowboat, shop, copy):
-    return rowboat.write("p.yaml", f"source:\n  url: {shop.url}\n target: [\n"), ["p.yaml:3"]
+    return rowboat.write("p.yaml", f"source:\n  url: {shop.url}\n target: [\n"), ["p.yaml: line 3"]
 
 
 def target_with_rows(rowboat, shop, copy):
