@@ -1,4 +1,5 @@
 /* main.c: joins the commands to the console. */
+#include "base/stray.h"
 #include "cli/cli.h"
 #include "ui/console.h"
 
@@ -16,5 +17,5 @@ int main(int argc, char **argv)
 {
     /* The character set alone: numbers in SQL, profiles and JSON must not follow the locale. */
     (void)setlocale(LC_CTYPE, "");
-    return cli_main(argc, argv, open_console);
+    stray_exit(cli_main(argc, argv, open_console));
 }

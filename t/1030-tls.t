@@ -2,8 +2,9 @@
 """The five ssl_modes on both kinds of server. The account `sealed` can log in only with TLS."""
 
 import functools
+import signal
 
-from lib import Rowboat, Server, assert_same, bills, case, contains, equal, lacks, main, test
+from lib import Rowboat, Server, assert_same, bills, case, contains, equal, lacks, main, poll, test
 from lib.proxy import Proxy
 from lib.tls import Authority, TlsServer
 
@@ -49,7 +50,7 @@ def refused(server, user, keys, *parts, options=""):
 def every_mode_but_disabled_uses_tls(kind):
     for keys in {}, mode("preferred"), *map(mode, STRICT_MODES):
         copies(with_tls(kind), "sealed", keys)
-    refused(with_tls(kind), "sealed", mode("disabled"), "denied")
+    refused(with_tls(kind), "sealed", mode("disabled"), "denied", "needs TLS")
     copies(with_tls(kind), "root", mode("disabled"))
 
 
@@ -110,6 +111,20 @@ def files_that_are_missing_or_hold_no_certificate_are_refused():
     refused(server, "root", {"ssl_ca": "gone.pem"}, "ssl_ca", "gone.pem")
     refused(server, "root", {"ssl_ca": junk}, "ssl_ca")
     refused(server, "root", {"ssl_cert": junk}, "ssl_cert")
+
+
+@test
+def a_pause_ends_cleanly_while_logins_are_under_way():
+    """Reading the system's authorities keeps each login inside OpenSSL for a while."""
+    server, rowboat = with_tls("mariadb"), Rowboat()
+    copy = server.database(bills.table())
+    bills.gate(copy, 300)
+    profile = rowboat.profile(shop(), copy, settings={"workers": 16, "chunk_rows": 10})
+    process = rowboat.start("run", profile, env={"SSL_CERT_FILE": None})
+    poll(lambda: server.value("SELECT COUNT(*) FROM information_schema.processlist"
+                              " WHERE user = 'unauthenticated user'") > 3 or copy.count("bills"))
+    process.signal(signal.SIGTERM)
+    process.wait(5)
 
 
 @test

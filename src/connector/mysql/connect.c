@@ -1,6 +1,7 @@
 #include "connector/mysql/connect.h"
 
 #include "base/error.h"
+#include "base/stray.h"
 #include "connector/mysql/failure.h"
 
 #include <errno.h>
@@ -214,9 +215,13 @@ static bool attempt_wait(const Attempt *attempt, const Login *login, GError **er
     return true;
 }
 
-static bool is_padded(const char *text)
+/* Causes of a denied login that the server does not tell from a wrong password. */
+static const char *denial_hint(const Endpoint *via)
 {
-    return text && *text && (g_ascii_isspace(*text) || g_ascii_isspace(text[strlen(text) - 1]));
+    const char *password = via->password ? via->password : "";
+    if (*password && (g_ascii_isspace(*password) || g_ascii_isspace(strchr(password, '\0')[-1])))
+        return ", which starts or ends with a space";
+    return via->ssl_mode == TLS_DISABLED ? ", and whether the server or the account needs TLS" : "";
 }
 
 static bool attempt_judge(const Attempt *attempt, const Login *login, GError **error)
@@ -226,9 +231,8 @@ static bool attempt_judge(const Attempt *attempt, const Login *login, GError **e
         Failure failure = {mysql_errno(mysql), mysql_sqlstate(mysql), mysql_error(mysql)};
         g_autoptr(GError) cause = NULL;
         failure_of_login(&failure, login->place, &cause);
-        if (error_is(cause, ERROR_DENIED) && is_padded(login->via->password))
-            return fail(error, ERROR_DENIED, "%s, which starts or ends with a space",
-                        cause->message);
+        if (error_is(cause, ERROR_DENIED))
+            return fail(error, ERROR_DENIED, "%s%s", cause->message, denial_hint(login->via));
         return fail_take(error, &cause);
     }
     if (login->via->ssl_mode >= TLS_REQUIRED && !mysql_get_ssl_cipher(mysql))
@@ -249,17 +253,20 @@ MYSQL *connect_log_in(const Login *login, GError **error)
     set_options(attempt->mysql, login);
 
     MYSQL *mysql = NULL;
-    pthread_t thread;
+    pthread_t thread = {0};
+    stray_begin();
     int trouble = pipe2(attempt->over, O_CLOEXEC) != 0
                       ? errno
                       : pthread_create(&thread, NULL, attempt_run, attempt);
     if (trouble) {
+        stray_end();
         attempt->holders = 1;
         fail(error, ERROR_FAILED, "cannot connect to %s: %s", login->place, g_strerror(trouble));
     } else if (!attempt_wait(attempt, login, error)) {
         pthread_detach(thread);
     } else {
         pthread_join(thread, NULL);
+        stray_end();
         if (attempt_judge(attempt, login, error))
             mysql = g_steal_pointer(&attempt->mysql);
     }
