@@ -1,6 +1,7 @@
 /* What a copy cannot promise, or leaves behind, however well it goes. */
 #include "plan/planner.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "connector/ledger.h"
@@ -108,10 +109,12 @@ void check_table_hazards(Planner *planner, const PlannedTable *table)
 static void check_claims(Planner *planner)
 {
     Connection *target = planner->target.connection;
-    if (planner->priors || !planner->target.survey->collation)
+    if (planner->priors || (!planner->target.survey->collation && !target->endpoint->ledger))
         return;
     g_autoptr(GError) cause = NULL;
     g_autoptr(GPtrArray) claims = target->ops->ledger->claims(target, NULL, &cause);
+    if (error_is(cause, ERROR_REFUSED))
+        planner_remark(planner, SEVERITY_ERROR, "ledger", NULL, "%s", cause->message);
     planner_objected(planner, &cause);
     FOR_EACH (const Claim, claim, claims)
         if (planner_table(planner, claim->table))
