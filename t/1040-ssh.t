@@ -7,6 +7,7 @@ import signal
 from lib import (Rowboat, Server, assert_same, bills, case, contains, equal, free_port, main, poll,
                  test)
 from lib.bastion import Bastion
+from lib.tls import Authority, TlsServer
 
 server = Server("mariadb")
 
@@ -56,6 +57,16 @@ def the_bastion_may_be_a_name_in_the_ssh_config():
     with open(trip.bastion.config, "a") as config:
         config.write(f"Host gate\nHostName 127.0.0.1\nPort {trip.bastion.port}\n")
     trip.rowboat.run("run", trip.profile(ssh="gate"))
+    trip.assert_done()
+
+
+@test
+def a_certificate_is_checked_through_a_tunnel():
+    trip, ours = Trip(), Authority("ours")
+    trip.shop = TlsServer("mariadb", ours).database(bills.table() + bills.rows(1000))
+    profile = trip.profile(ssl_ca=str(Authority("theirs").certificate))
+    contains(trip.rowboat.run("run", profile, expect=2).lines("error"), "source", "certificate")
+    trip.rowboat.run("run", trip.profile(ssl_ca=str(ours.certificate)))
     trip.assert_done()
 
 

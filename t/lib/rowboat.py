@@ -106,6 +106,7 @@ class Rowboat:
             "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "TZ": "UTC",
             "HOME": str(self.home), "TMPDIR": str(self.home), "ROWBOAT_STATE": str(self.state),
             "MYSQL_HOME": str(_FENCE), "MYSQL_UNIX_PORT": f"{_FENCE}/nothing",
+            "SSL_CERT_FILE": os.devnull,  # or Connector/C parses the system's for each connection
             "G_DEBUG": "fatal-warnings", "G_SLICE": "always-malloc", **_sanitizer_options(),
         }
 
