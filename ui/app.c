@@ -263,6 +263,7 @@ static void draw_frame(App *app, Rect area)
     const Screen *base = screen_at(app, base_index(app));
     base->ops->draw(base->self, area);
     if (top_screen(app) != base) {
+        draw_fade(area);
         draw_caret((Rect){0});
         top_screen(app)->ops->draw(top_screen(app)->self, area);
     }

@@ -77,6 +77,9 @@ bool console_run(const ConsoleOptions *options, GError **error)
     home_open(app);
     if (profile)
         setup_start(app, profile);
+    if (options->demo)
+        app_notice(app, STYLE_GOOD,
+                   "This shop is throwaway, so try anything. To copy it: p, then l.");
     run_loop(app);
     terminal_close();
     if (!options->demo)

@@ -23,8 +23,7 @@ struct Setup {
     GPtrArray *tables[SIDES]; /* Table, not described */
 };
 
-/* Replaces app->setup with one from the profile, or for NULL a new one, and opens its first screen.
- */
+/* Replaces app->setup with the profile's, or for NULL a new one, and opens its first screen. */
 void setup_start(App *app, const Profile *profile);
 void setup_free(Setup *setup);
 

@@ -36,8 +36,7 @@ Draft *draft_new(const Profile *profile, GHashTable *vars);
 void draft_free(Draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 
-/* Writes the settings in which it differs from the one that its side has, and never its password.
- */
+/* Writes the settings in which it differs from the one that its side has; never its password. */
 void draft_set_endpoint(Draft *draft, const Endpoint *endpoint);
 
 /*

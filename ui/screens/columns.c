@@ -71,7 +71,7 @@ static void show_definition(void *self)
     const Columns *screen = self;
     Pager *pager = pager_new();
     pager_add(pager, STYLE_DIM, "As the source has it. The plan shows what the target gets.\n");
-    pager_add(pager, STYLE_PLAIN, "%s", screen->table->definition);
+    pager_add_sql(pager, STYLE_PLAIN, screen->table->definition);
     reader_open_take(screen->app, "definition", pager);
 }
 

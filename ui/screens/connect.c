@@ -57,10 +57,36 @@ static void keep_password_to_its_account(Endpoint *endpoint, const Endpoint *bas
         set(sources[i], NULL);
 }
 
+/* Host also takes a URL, or part of one, whose other parts then move to their own fields. */
+static bool spread_host(Connect *screen, GError **error)
+{
+    g_autofree char *text = field_value(form_field(screen->form, HOST));
+    if (!text || !strpbrk(text, ":/@ ") || g_hostname_is_ip_address(text))
+        return true;
+    g_autofree char *url = g_strconcat(strstr(text, "://") ? "" : "mysql://", text, NULL);
+    g_autoptr(Endpoint) parts = endpoint_new(SIDE_NAMES[screen->side], url, error);
+    if (!parts)
+        return false;
+    g_autofree char *port = parts->port ? g_strdup_printf("%u", parts->port) : NULL;
+    const char *values[] = {[HOST] = parts->host,
+                            [PORT] = port,
+                            [USER] = parts->user,
+                            [PASSWORD] = parts->password,
+                            [DATABASE] = parts->database};
+    for (int i = 0; i < (int)G_N_ELEMENTS(values); i++)
+        if (values[i] || i == HOST)
+            field_set(form_field(screen->form, i), values[i]);
+    return true;
+}
+
 /* Mistakes put the focus on their field. */
 static Endpoint *read_form(Connect *screen, GError **error)
 {
     Form *form = screen->form;
+    if (!spread_host(screen, error)) {
+        form_focus(form, HOST);
+        return NULL;
+    }
     g_autoptr(Endpoint) endpoint = endpoint_copy(screen->base);
     set(&endpoint->host, field_value(form_field(form, HOST)));
     set(&endpoint->user, field_value(form_field(form, USER)));
@@ -71,15 +97,6 @@ static Endpoint *read_form(Connect *screen, GError **error)
     set(&endpoint->ssl_cert, path_of(form_field(form, TLS_CERT)));
     set(&endpoint->ssl_key, path_of(form_field(form, TLS_KEY)));
     endpoint->ssl_mode = (TlsMode)field_choice(form_field(form, TLS));
-    if (endpoint->host &&
-        (strpbrk(endpoint->host, "/@ ") ||
-         (strchr(endpoint->host, ':') && !g_hostname_is_ip_address(endpoint->host)))) {
-        form_focus(form, HOST);
-        fail(error, ERROR_REFUSED,
-             "Host takes only a name or an address; the port, the user and the socket have fields "
-             "of their own.");
-        return NULL;
-    }
     if (!read_port(form_field(form, PORT), &endpoint->port, error)) {
         form_focus(form, PORT);
         return NULL;
@@ -220,7 +237,7 @@ static Form *build_form(const Endpoint *base, Side side)
     Form *form = form_new();
     g_autofree char *port = base->port ? g_strdup_printf("%u", base->port) : NULL;
     add(form, "Host", base->host, "localhost",
-        "A name or an address. What you leave empty comes from ~/.my.cnf, if it is there.");
+        "A name, an address or a whole URL. What you leave empty comes from ~/.my.cnf.");
     add(form, "Port", port, "3306", NULL);
     add(form, "User", base->user, NULL, NULL);
     add(form, "Password", NULL, NULL,

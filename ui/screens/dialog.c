@@ -110,7 +110,7 @@ static void add_keys(void *self, Keys *keys)
 
 static int rows_of(const char *text, int width)
 {
-    g_autoptr(GPtrArray) rows = text ? draw_wrap(text, width) : g_ptr_array_new();
+    g_autoptr(GPtrArray) rows = text ? draw_wrap(text, width, 0) : g_ptr_array_new();
     return (int)rows->len;
 }
 

@@ -157,9 +157,9 @@ static void reopen_setup(void *self)
 }
 
 static const Action ACTIONS[] = {
-    {{PRESS_ENTER}, "watch", "Show the job's progress, table by table", watch, has_current},
+    {{PRESS_ENTER}, "show", "Show the job's progress, table by table", watch, has_current},
     {{'n'}, "new migration", "Set up a new migration", new_migration, NULL},
-    {{'o'}, "open", "Open a profile", ask_profile, NULL},
+    {{'o'}, "open profile", "Open a profile", ask_profile, NULL},
     {{'m'},
      "tables",
      "Go back to the tables of the migration that you set up last",

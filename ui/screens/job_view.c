@@ -1,5 +1,7 @@
 #include "ui/screens/job_view.h"
 
+#include "job/summary.h"
+
 #include <string.h>
 
 enum { MOST_TROUBLE_ROWS = 4 };
@@ -72,6 +74,14 @@ char *job_target_database(const JobStatus *status)
 {
     g_autoptr(Endpoint) target = endpoint_new("target", status->target, NULL);
     return g_strdup(target && target->database ? target->database : status->target);
+}
+
+Short limit_words(ErrorLimit limit)
+{
+    Short words = {"no rejects allowed"};
+    if (limit.rows != 0)
+        g_snprintf(words.text, sizeof words.text, "error limit %s", summary_limit(limit).text);
+    return words;
 }
 
 Short log_label(const LogLine *line)

@@ -1,5 +1,4 @@
-/* job_view.h: what the screens of a job share: its status as last read, and what can be done to it.
- */
+/* job_view.h: what the screens of a job share: its last status, and what can be done to it. */
 #ifndef ROWBOAT_JOB_VIEW_H
 #define ROWBOAT_JOB_VIEW_H
 
@@ -28,6 +27,7 @@ void job_view_draw_trouble(const JobStatus *status, Rect *area);
 char *job_target_database(const JobStatus *status);
 Style job_state_style(const JobStatus *status);
 Style severity_style(Severity severity);
+Short limit_words(ErrorLimit limit);  /* "no rejects allowed", "error limit 2%" */
 Short log_label(const LogLine *line); /* "23:59:59 warning" */
 
 /* job_actions.c. The keymap's self is a JobView. */

@@ -40,8 +40,7 @@ static void planning_clear(Planning *planning)
 static void add_step(Pager *pager, Style style, const Step *step)
 {
     g_autofree char *sql = summary_step(step);
-    g_strdelimit(sql, "\t", ' ');
-    pager_add(pager, style, "%s", sql);
+    pager_add_sql(pager, style, sql);
 }
 
 static guint count_destructive(const Plan *plan)
@@ -234,10 +233,12 @@ static void draw(void *self, Rect area)
         draw_text(&line, STYLE_BAD | STYLE_BOLD, "Cannot launch until the errors are mended.");
     draw_text(&line, STYLE_PLAIN, " Nothing has been written.");
     line = rect_top(&area, 1);
-    draw_format(
-        &line, STYLE_DIM, "%s, %s, limit: %s; %s → %s",
-        text_amount(plan->tables->len, "table").text, text_amount(profile->workers, "worker").text,
-        summary_limit(profile->error_limit).text, plan->source_version, plan->target_version);
+    draw_format(&line, STYLE_PLAIN, "%s, %s, %s", text_amount(plan->tables->len, "table").text,
+                text_amount(profile->workers, "worker").text,
+                limit_words(profile->error_limit).text);
+    g_autofree char *versions =
+        g_strdup_printf("%s → %s", plan->source_version, plan->target_version);
+    draw_aside(line, STYLE_DIM, versions);
     rect_top(&area, 1);
     pager_draw(screen->pager, area);
 }

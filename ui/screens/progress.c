@@ -157,10 +157,10 @@ static void draw_counts(const Progress *progress, Rect *area)
     line = rect_top(area, 1);
     draw_format(&line, STYLE_PLAIN, "%s of %s done", text_count(job->tables_done).text,
                 text_amount(job->tables, "table").text);
-    g_autofree char *rejects =
-        g_strdup_printf("%s rejected (limit: %s)", text_count(job->rows.rejected).text,
-                        summary_limit(job->error_limit).text);
-    draw_right(&line, job->rows.rejected ? STYLE_WARNING | STYLE_BOLD : STYLE_PLAIN, rejects);
+    if (job->rows.rejected > 0)
+        draw_format(&line, STYLE_WARNING | STYLE_BOLD, ", %s rejected",
+                    text_amount(job->rows.rejected, "row").text);
+    draw_aside(line, STYLE_DIM, limit_words(job->error_limit).text);
 }
 
 static void draw_log(const Progress *progress, Rect area)

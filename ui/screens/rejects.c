@@ -171,7 +171,7 @@ static void draw(void *self, Rect area)
     Rect line = rect_top(&area, 1);
     draw_right(&line, job_state_style(job) | STYLE_BOLD, summary_state(job).text);
     draw_format(&line, STYLE_BOLD, "%s rejected", text_amount(job->rows.rejected, "row").text);
-    draw_format(&line, STYLE_PLAIN, " (limit: %s)", summary_limit(job->error_limit).text);
+    draw_format(&line, STYLE_PLAIN, ", %s", limit_words(job->error_limit).text);
     if (!job->at_limit)
         job_view_draw_trouble(job, &area);
     rect_top(&area, 1);

@@ -226,9 +226,8 @@ static void draw_totals(const Tables *screen, Rect line)
     if (draft->marked > 0)
         draw_format(&line, STYLE_PLAIN, ", ~%s, %s", text_amount(rows, "row").text,
                     text_bytes(bytes).text);
-    rect_left(&line, 1);
     if (!node_get(draft->document, "objects") && draft->marked > 0)
-        draw_right(&line, STYLE_DIM,
+        draw_aside(line, STYLE_DIM,
                    draft->whole ? "with views, triggers, routines" : "tables only");
 }
 

@@ -37,15 +37,16 @@ static void fill(SheetRow *row, const void *item, const void *owner)
     sheet_text(row, STYLE_PLAIN, name);
     sheet_text(row, STYLE_PLAIN, counted ? text_count(found->source_rows).text : NULL);
     sheet_text(row, STYLE_PLAIN, counted ? text_count(found->target_rows).text : NULL);
-    sheet_cell(row, STYLES[found->verdict], "%s%s", verdict,
-               counted && found->unchecked ? ", in part" : "");
+    sheet_text(row, STYLES[found->verdict], verdict);
+    sheet_text(row, STYLE_DIM, found->unchecked);
 }
 
 static const SheetSpec SHEET = {
     {{"TABLE", SHEET_TEXT},
      {"SOURCE", SHEET_NUMBER},
      {"TARGET", SHEET_NUMBER},
-     {"VERDICT", SHEET_TEXT}},
+     {"VERDICT", SHEET_TEXT},
+     {"LEFT OUT", SHEET_TEXT}},
     name_of,
     fill,
     "This job has no tables.",

@@ -11,8 +11,8 @@
 static const struct {
     const char *signs, *ascii;
 } STAND_INS[] = {
-    {"→", "->"},   {"←", "<-"},   {"›", ">"},  {"‹", "<"}, {"…", "..."}, {"─·░", "-"},
-    {"┌┐└┘", "+"}, {"│◐", "|"},   {"█", "#"},  {"•", "*"}, {"↑", "Up"},  {"↓", "Down"},
+    {"→", "->"},   {"←", "<-"},   {"›", ">"},  {"‹", "<"}, {"…", "..."}, {"─·", "-"},
+    {"┌┐└┘", "+"}, {"│◐", "|"},   {"█■", "#"}, {"•", "*"}, {"↑", "Up"},  {"↓", "Down"},
     {"▁▂", "_"},   {"▃▄▅◑", "-"}, {"▆▇", "^"}, {"◓", "/"}, {"◒", "\\"},
 };
 
@@ -187,11 +187,18 @@ void draw_right(Rect *line, Style style, const char *text)
     draw_text(&end, style, text);
 }
 
-static void wrap_line(GPtrArray *rows, const char *rest, int width)
+void draw_aside(Rect line, Style style, const char *text)
 {
+    if (draw_width(text) < line.width)
+        draw_right(&line, style, text);
+}
+
+static void wrap_line(GPtrArray *rows, const char *rest, int width, int hang)
+{
+    int indent = 0, hanging = hang ? MIN((int)strspn(rest, " ") + hang, width / 2) : 0;
     do {
         int used;
-        const char *end = fit(rest, width, &used);
+        const char *end = fit(rest, width - indent, &used);
         if (*end && *end != ' ') {
             const char *space = g_strrstr_len(rest, end - rest, " ");
             if (space && space > rest + strspn(rest, " "))
@@ -199,25 +206,26 @@ static void wrap_line(GPtrArray *rows, const char *rest, int width)
         }
         if (*end && end == rest)
             end = g_utf8_next_char(end);
-        g_ptr_array_add(rows, g_strndup(rest, (gsize)(end - rest)));
+        g_ptr_array_add(rows, g_strdup_printf("%*s%.*s", indent, "", (int)(end - rest), rest));
+        indent = hanging;
         rest = end + (*end == ' ');
     } while (*rest);
 }
 
-GPtrArray *draw_wrap(const char *text, int width)
+GPtrArray *draw_wrap(const char *text, int width, int hang)
 {
     GPtrArray *rows = list_new(g_free);
     g_auto(GStrv) lines = g_strsplit(*text ? text : " ", "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *shown = showable(*line);
-        wrap_line(rows, shown, width);
+        wrap_line(rows, shown, width, hang);
     }
     return rows;
 }
 
 void draw_paragraph(Rect *area, Style style, const char *text, int most)
 {
-    g_autoptr(GPtrArray) rows = draw_wrap(text, area->width);
+    g_autoptr(GPtrArray) rows = draw_wrap(text, area->width, 0);
     guint count = MIN(rows->len, (guint)MIN(most, area->height));
     for (guint i = 0; i < count; i++) {
         Rect line = rect_top(area, 1);
@@ -237,6 +245,12 @@ void draw_fill(Rect area, Style style, const char *glyph)
         Rect line = rect_top(&area, 1);
         put(&line, row->str, line.width);
     }
+}
+
+void draw_fade(Rect area)
+{
+    for (int y = area.y; y < area.y + area.height; y++)
+        mvchgat(y, area.x, area.width, A_DIM, 0, NULL);
 }
 
 void draw_rule(Rect line, const char *title)
@@ -263,8 +277,8 @@ Rect draw_box(Rect area, Style style, const char *title)
 
 void draw_bar(Rect line, Style style, double fraction)
 {
-    draw_fill(rect_left(&line, (int)(CLAMP(fraction, 0, 1) * line.width)), style, "█");
-    draw_fill(line, STYLE_DIM, "░");
+    draw_fill(rect_left(&line, (int)(CLAMP(fraction, 0, 1) * line.width)), style, "■");
+    draw_fill(line, style & STYLE_REVERSE ? style : STYLE_DIM, "·");
 }
 
 void draw_sparkline(Rect line, Style style, const double *values, int count)

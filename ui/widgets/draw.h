@@ -48,11 +48,15 @@ void draw_end(void);
 void draw_text(Rect *line, Style style, const char *text);
 void draw_format(Rect *line, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void draw_right(Rect *line, Style style, const char *text);
+/* The same for a remark that is better left out than cut. */
+void draw_aside(Rect line, Style style, const char *text);
 
 /* Wraps text over at most `most` rows, which it takes off the top of *area. */
 void draw_paragraph(Rect *area, Style style, const char *text, int most);
 
 void draw_fill(Rect area, Style style, const char *glyph);
+/* Dims what has been drawn there. */
+void draw_fade(Rect area);
 void draw_rule(Rect line, const char *title);
 /* A blank box with a border; returns its inside. */
 Rect draw_box(Rect area, Style style, const char *title);
@@ -67,7 +71,10 @@ void draw_caret(Rect line);
 /* The cells that draw_text would need. */
 int draw_width(const char *text);
 
-/* Text as rows (char *) of at most that width, broken at newlines and where possible at spaces. */
-GPtrArray *draw_wrap(const char *text, int width);
+/*
+ * Text as rows (char *) of at most that width, broken at newlines and where possible at spaces.
+ * Unless hang is 0, the further rows of a line are indented by that much more than the line is.
+ */
+GPtrArray *draw_wrap(const char *text, int width, int hang);
 
 #endif

@@ -79,7 +79,7 @@ static int advice_height(const Form *form, int width)
     FOR_EACH (const Entry, entry, form->entries) {
         if (!entry->advice)
             continue;
-        g_autoptr(GPtrArray) rows = draw_wrap(entry->advice, width);
+        g_autoptr(GPtrArray) rows = draw_wrap(entry->advice, width, 0);
         height = MAX(height, (int)rows->len + 1);
     }
     return height;

@@ -4,10 +4,15 @@
 #include "ui/widgets/scroll.h"
 #include "ui/widgets/search.h"
 
+#include <string.h>
+
+enum { SQL_HANG = 4 };
+
 typedef struct {
     char *label, *text;
     int margin;
     Style label_style, style;
+    bool is_sql;
 } Line;
 
 /* A row of the screen: a line, and one of the rows that it wraps to. */
@@ -52,6 +57,12 @@ void pager_add(Pager *pager, Style style, const char *format, ...)
     add_lines(pager, (Line){.style = style}, "", text);
 }
 
+void pager_add_sql(Pager *pager, Style style, const char *sql)
+{
+    g_autofree char *spaced = g_strdelimit(g_strdup(sql), "\t", ' ');
+    add_lines(pager, (Line){.style = style, .is_sql = true}, "", spaced);
+}
+
 void pager_add_labelled(Pager *pager, int margin, Style style, const char *label, const char *text)
 {
     add_lines(pager, (Line){.margin = margin, .label_style = style}, label, text);
@@ -77,7 +88,8 @@ static int margin_of(const Pager *pager, const Line *line)
 static GPtrArray *wrap(const Pager *pager, int index)
 {
     const Line *line = pager->lines->pdata[index];
-    return draw_wrap(line->text, pager->width - margin_of(pager, line));
+    return draw_wrap(line->text, pager->width - margin_of(pager, line),
+                     line->is_sql ? SQL_HANG : 0);
 }
 
 static int rows_of(const Pager *pager, int index)
@@ -192,17 +204,43 @@ void pager_add_keys(Pager *pager, Keys *keys)
     keys_add(keys, &SCROLL_KEYS, &pager->scroll);
 }
 
+/* Colours names and strings. *quote is the mark that is open, from one row to the next, or 0. */
+static void draw_sql(Rect row, const char *text, char *quote)
+{
+    while (*text) {
+        const char *end = text + strcspn(text, "`'");
+        Style style = STYLE_PLAIN;
+        if (*quote || end == text) {
+            const char *inside = *quote ? text : text + 1;
+            if (!*quote)
+                *quote = *text;
+            style = *quote == '`' ? STYLE_ACCENT : STYLE_GOOD;
+            end = strchrnul(inside, *quote);
+            if (*end) {
+                *quote = 0;
+                end++;
+            }
+        }
+        draw_format(&row, style, "%.*s", (int)(end - text), text);
+        text = end;
+    }
+}
+
 static void draw_line(const Pager *pager, Rect *area, Place place)
 {
     const Line *line = pager->lines->pdata[place.line];
     Style found = place.line == pager->match ? STYLE_REVERSE : STYLE_PLAIN;
     g_autoptr(GPtrArray) rows = wrap(pager, place.line);
-    for (guint i = (guint)place.row; i < rows->len && area->height > 0; i++) {
-        Rect row = rect_top(area, 1), margin = rect_left(&row, margin_of(pager, line));
+    char quote = 0;
+    for (int i = 0; i < (int)rows->len && area->height > 0; i++) {
+        Rect row = rect_top(area, i >= place.row), margin = rect_left(&row, margin_of(pager, line));
         rect_right(&margin, 1);
         if (i == 0)
             draw_text(&margin, line->label_style, line->label);
-        draw_text(&row, line->style | found, rows->pdata[i]);
+        if (line->is_sql && (line->style | found) == STYLE_PLAIN)
+            draw_sql(row, rows->pdata[i], &quote);
+        else
+            draw_text(&row, line->style | found, rows->pdata[i]);
     }
 }
 

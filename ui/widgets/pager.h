@@ -11,6 +11,8 @@ void pager_free(Pager *pager);
 
 /* Adds text, which may hold newlines. */
 void pager_add(Pager *pager, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Adds statements, which in the plain style get their names and strings coloured. */
+void pager_add_sql(Pager *pager, Style style, const char *sql);
 /* Adds text that hangs at the right of a label, in a margin of that many cells. */
 void pager_add_labelled(Pager *pager, int margin, Style style, const char *label, const char *text);
 /* Adds a heading, with a blank line above it unless it is the first line. */

@@ -206,7 +206,7 @@ static void draw_row(const Sheet *sheet, Rect line, const SheetRow *row, const i
         Style style = current ? STYLE_REVERSE : row->styles[i];
         SheetKind kind = sheet->spec->columns[i].kind;
         if (kind == SHEET_BAR && !*row->texts[i])
-            draw_bar(cell, row->styles[i], row->fraction);
+            draw_bar(cell, style, row->fraction);
         else if (kind == SHEET_NUMBER)
             draw_right(&cell, style, row->texts[i]);
         else

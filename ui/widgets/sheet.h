@@ -1,8 +1,8 @@
 /*
  * sheet.h: a list in columns, with a cursor and a filter.
  *
- * Only the rows in view are ever formatted. Columns grow to fit what has been in view; when the
- * window is too narrow, the widest of those that hold text give way.
+ * Only the rows in view are ever formatted. Columns grow to fit what has been in view, and are
+ * hidden while that is nothing. When the window is too narrow, the widest that hold text give way.
  */
 #ifndef ROWBOAT_SHEET_H
 #define ROWBOAT_SHEET_H
@@ -19,8 +19,7 @@ typedef enum {
 } SheetKind;
 
 typedef struct {
-    const char
-        *title; /* NULL ends the columns. A column that has only had empty cells is hidden. */
+    const char *title; /* NULL ends the columns */
     SheetKind kind;
 } SheetColumn;
 
