@@ -2,6 +2,7 @@
 """Write modes, existing rows, the operator's statements and the throttle."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from lib import Rowboat, Server, assert_same, bills, case, contains, equal, main, poll, test
 
@@ -128,17 +129,21 @@ case("throttle by rows, lifted by a reload", throttled, {"rows_per_second": 1000
 case("throttle by bytes, lifted by a reload", throttled, {"bytes_per_second": 20000})
 
 
+def wait_for_the_lock():
+    with source.session() as session:
+        session.sql("DO GET_LOCK('busy', 100)")
+
+
 @test
 def a_busy_source_is_waited_for():
     shop, copy = source.database(bills.table() + bills.rows(100)), target.absent()
     rowboat = Rowboat()
     profile = rowboat.profile(shop, copy, objects=[], settings={"throttle": {"threads_running": 6}})
-    with source.session() as holder:
+    with ThreadPoolExecutor(8) as pool, source.session() as holder:
         holder.sql("SELECT GET_LOCK('busy', 0)")
-        for n in range(8):
-            shop.sql(f"CREATE EVENT e{n} ON SCHEDULE AT NOW() DO DO GET_LOCK('busy', 100)")
-        source.set(event_scheduler="ON")
-        poll(lambda: int(source.sql("SHOW STATUS LIKE 'Threads_running'")[0][1]) > 8)
+        for _ in range(8):
+            pool.submit(wait_for_the_lock)
+        poll(lambda: int(source.sql("SHOW GLOBAL STATUS LIKE 'Threads_running'")[0][1]) > 8)
         rowboat.run("run", profile, "--detach")
         waiting = poll(lambda: rowboat.status()["waiting"], lambda: rowboat.status())
         assert re.search("threads.running", waiting, re.IGNORECASE), waiting

@@ -137,7 +137,7 @@ def make_foreign(path, _):
 
 
 case("a state file of noise", bad_state_file,
-     lambda path, good: path.write_bytes(good[::-1]), "damaged|not a|not rowboat")
+     lambda path, good: path.write_bytes(good[::-1]), "damaged|other program")
 case("a state file that is cut short", bad_state_file,
      lambda path, good: path.write_bytes(good[:6000]), "damaged")
 case("a state file whose pages are overwritten", bad_state_file,

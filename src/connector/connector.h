@@ -59,6 +59,7 @@ struct Connection {
     const Endpoint *endpoint;
     Role role;
     ServerInfo info;
+    bool open;     /* server_connect has returned it */
     gint shielded; /* atomic: while it is set, server_interrupt passes this connection by */
     void *driver;
 };

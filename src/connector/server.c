@@ -91,6 +91,7 @@ Connection *server_connect(Server *server, Role role, GError **error)
         fail_in(error, "%s", server->endpoint->side);
         return NULL;
     }
+    connection->open = true;
     return g_steal_pointer(&connection);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/copy.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "engine/boundary.h"
 #include "engine/crew.h"
 #include "engine/landing.h"
@@ -8,6 +9,9 @@
 #include "engine/steps.h"
 
 #include <string.h>
+
+/* A table that is done sooner gets no line in the log, which thousands of them would drown. */
+static const double NOTABLE_SECONDS = 1;
 
 static bool check_unaltered(const Lane *lane, const Table *source, GError **error)
 {
@@ -153,6 +157,7 @@ static bool open_copy(Worker *worker, Lane *lane, G_GNUC_UNUSED void *data, GErr
 {
     Store *store = worker->run->store;
     const TableRecord *record = lane->record;
+    lane->opened_at = run_clock();
     if (!has_rows_left(lane))
         return true;
     lane->source = lane_describe(worker_source(worker, error), record->from, error);
@@ -209,6 +214,10 @@ static bool finish_copy(Worker *worker, Lane *lane, GError **error)
         !store_set_phase(store, record->id, TABLE_DONE, error))
         return false;
     boundary("table-done");
+    double seconds = run_clock() - lane->opened_at;
+    if (seconds >= NOTABLE_SECONDS)
+        run_log(worker->run, SEVERITY_NOTE, NULL, record->to, "done after %s",
+                text_duration(seconds).text);
     return true;
 }
 

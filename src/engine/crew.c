@@ -3,6 +3,8 @@
 #include "base/list.h"
 #include "engine/brake.h"
 
+enum { SMALL_TABLE_BYTES = 32 << 20 };
+
 /* A lane and who is on it. All but the lane's own fields are under the run's lock. */
 typedef struct {
     Lane *lane;
@@ -30,8 +32,24 @@ static Post *post_at(const Crew *crew, guint index)
     return &g_array_index(crew->posts, Post, index);
 }
 
+static bool is_free(const Post *post)
+{
+    return !post->exhausted && !post->cutting && !(post->working && post->lane->serial);
+}
+
+/* A small table that has been begun is seen through, rather than left until the large ones end. */
+static Post *choose_post(const Crew *crew, Post *last)
+{
+    if (last && is_free(last) && last->lane->record->estimated_bytes < SMALL_TABLE_BYTES)
+        return last;
+    for (guint i = crew->first; i < crew->posts->len; i++)
+        if (is_free(post_at(crew, i)))
+            return post_at(crew, i);
+    return NULL;
+}
+
 /* Waits for a lane to cut a chunk from, and returns NULL when there will be none. */
-static Post *take_post(Crew *crew)
+static Post *take_post(Crew *crew, Post *last)
 {
     Run *run = crew->run;
     Post *found = NULL;
@@ -41,11 +59,7 @@ static Post *take_post(Crew *crew)
             crew->first++;
         if (crew->first == crew->posts->len)
             break;
-        for (guint i = crew->first; !found && i < crew->posts->len; i++) {
-            Post *post = post_at(crew, i);
-            if (!post->exhausted && !post->cutting && !(post->working && post->lane->serial))
-                found = post;
-        }
+        found = choose_post(crew, last);
         if (found)
             found->cutting = true;
         else
@@ -92,7 +106,7 @@ static void *work(void *data)
     Crew *crew = ((Hand *)data)->crew;
     Worker *worker = ((Hand *)data)->worker;
     const Pass *pass = crew->pass;
-    for (Post *post; (post = take_post(crew));) {
+    for (Post *post = NULL; (post = take_post(crew, post));) {
         Lane *lane = post->lane;
         GError *error = NULL;
         g_autoptr(Chunk) chunk = NULL;

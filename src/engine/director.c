@@ -48,6 +48,7 @@ static bool finish_job(Run *run, GError **error)
     if (!steps_run(&run->director, STAGE_FINISH, NULL, error) || !custody_seal(run, error) ||
         !set_state(run, JOB_DONE, NULL, error))
         return false;
+    run_log(run, SEVERITY_NOTE, NULL, NULL, "all that was written is durable on the target");
     run->goals &= ~GOAL_COPY;
     run_disconnect(run);
     return true;
@@ -142,8 +143,20 @@ static bool take_cancel(Run *run)
     return cancelled;
 }
 
+static void tell_start(Run *run)
+{
+    const char *work = run->goals & GOAL_REPAIR  ? "verifying and repairing"
+                       : run->goals & GOAL_RETRY ? "retrying the rejects"
+                       : run->goals & GOAL_COPY  ? "copying"
+                                                 : "verifying";
+    if (run->goals)
+        run_log(run, SEVERITY_NOTE, NULL, NULL, "job %" G_GINT64_FORMAT ": %s with %s", run->job,
+                work, text_amount(run->worker_count, "worker").text);
+}
+
 bool direct(Run *run, GError **error)
 {
+    tell_start(run);
     g_autoptr(GError) cause = NULL;
     if (play_rounds(run, &cause))
         return true;

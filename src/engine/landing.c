@@ -50,7 +50,6 @@ static bool keep_rejects(Attempt *attempt, const Batch *batch, const GPtrArray *
     if (!store_add_rejects(run->store, attempt->lane->record->id, chunk->id, attempt->lane->mapping,
                            batch, rejects, error))
         return false;
-    boundary("chunk-rejects-stored");
     attempt->marker.rejected += rejects->len;
     g_autoptr(GError) cause = NULL;
     if (attempt->marker.rejected <= RUNAWAY_REJECTS ||
@@ -127,10 +126,11 @@ static bool transact(Attempt *attempt, GError **error)
         !(attempt->chunk->retry ? write_rejects(attempt, error) : write_range(attempt, error)))
         return false;
     boundary("chunk-written");
-    return (atomic || mark(attempt, error)) &&
-           target->ops->ledger->update(target, attempt->run->record->uid, &attempt->marker,
-                                       error) &&
-           run_commit(target, error);
+    if (!(atomic || mark(attempt, error)) ||
+        !target->ops->ledger->update(target, attempt->run->record->uid, &attempt->marker, error))
+        return false;
+    boundary("chunk-counted");
+    return run_commit(target, error);
 }
 
 static bool attempt_chunk(Worker *worker, Lane *lane, const Chunk *chunk, GError **error)

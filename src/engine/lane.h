@@ -7,6 +7,7 @@
 typedef struct {
     TableRecord *record;
     TableSpec *spec;
+    double opened_at; /* on run_clock */
 
     /* Set while the lane is opened, and not changed afterwards. */
     Table *source, *target;

@@ -227,11 +227,13 @@ bool job_start(Job *job, Goal *goals, GError **error)
     /* A repair first lands the rejects that can be, so that the counts stay true. */
     if (*goals & GOAL_REPAIR)
         *goals |= GOAL_RETRY;
+    /* A retry opens a job that is done, and finishes any that has no rows left to copy. */
+    if ((*goals & GOAL_RETRY) && status->tables_done == status->tables)
+        *goals |= GOAL_COPY;
     if (status->rows.rejected == 0)
         *goals &= ~GOAL_RETRY;
-    /* A job that is done is opened again for a retry, and so has to be finished again. */
-    if (done)
-        *goals = (*goals & GOAL_RETRY) ? *goals | GOAL_COPY : *goals & ~GOAL_COPY;
+    if (done && !(*goals & GOAL_RETRY))
+        *goals &= ~GOAL_COPY;
     return store_set_progress(job->store, job->id, &(Progress){.phase = "preparing"}, error) &&
            (!(*goals & (GOAL_COPY | GOAL_RETRY)) ||
             store_set_state(job->store, job->id, JOB_RUNNING, NULL, error));

@@ -11,7 +11,7 @@ from .server import NUMBERS
 from .tap import equal
 
 BOUNDARIES = """ledger-created step-marked step-ran step-done chunk-cut chunk-marked chunk-written
-    chunk-rejects-stored chunk-committed chunk-recorded table-done end-durable end-sealed
+    chunk-counted chunk-committed chunk-recorded table-done end-durable end-sealed
     end-ledger-dropped""".split()
 
 _MOMENTS = ("before", "after")

@@ -12,7 +12,7 @@ from pathlib import Path
 from .keeper import SCRATCH
 
 TOP = Path(__file__).resolve().parents[2]
-PATIENCE = 120  # seconds; only ever spent on a test that is failing
+PATIENCE = int(os.environ.get("PATIENCE", 120))  # seconds; only ever spent on a test that is failing
 SANITIZER_LOG = SCRATCH / "sanitizer"
 
 _tests = []

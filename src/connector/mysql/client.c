@@ -100,6 +100,9 @@ static bool failed(Connection *connection, GError **error)
         fail(error, ERROR_LOST, "interrupted");
     } else {
         failure_of_statement(&failure, connection->info.dialect.flavor, error);
+        /* While it logs in, server_connect names the side. */
+        if (error && error_is(*error, ERROR_LOST) && connection->open)
+            fail_in(error, "%s", connection->endpoint->side);
     }
     drop_result(driver);
     return false;

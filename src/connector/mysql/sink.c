@@ -130,6 +130,12 @@ static bool make_durable(Connection *connection, GError **error)
         return false;
     if (at_commit == 1 && !connection->info.lazy_commits)
         return true;
+    /* This takes the RELOAD privilege. Without it, the server's own flush is waited for. */
+    g_autoptr(GError) cause = NULL;
+    if (client_run(connection, &cause, "FLUSH NO_WRITE_TO_BINLOG ENGINE LOGS"))
+        return true;
+    if (error_is(cause, ERROR_LOST))
+        return fail_take(error, &cause);
     guint64 goal, written, flushed;
     if (!read_log_positions(connection, &goal, &flushed, error))
         return false;
