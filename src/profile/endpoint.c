@@ -51,15 +51,15 @@ static bool apply_url(Endpoint *endpoint, const char *text, GError **error)
 
 Endpoint *endpoint_new(const char *side, const char *url, GError **error)
 {
-    g_autoptr(Endpoint) endpoint = g_new0(Endpoint, 1);
+    Endpoint *endpoint = g_new0(Endpoint, 1);
     endpoint->side = side;
     endpoint->session = g_new0(char *, 1);
     endpoint->replicas = g_new0(char *, 1);
     if (!apply_url(endpoint, url, error)) {
         fail_in(error, "%s", side);
-        return NULL;
+        g_clear_pointer(&endpoint, endpoint_free);
     }
-    return g_steal_pointer(&endpoint);
+    return endpoint;
 }
 
 Endpoint *endpoint_copy(const Endpoint *endpoint)
