@@ -13,6 +13,7 @@ enum {
     LEAST_HEIGHT = 16,
     REFRESH_EVERY = 250 * G_TIME_SPAN_MILLISECOND,
     REFRESH_REST = 50, /* times what a refresh took, so that watching costs 2% of a core at most */
+    PLAIN_NOTICE_TIME = 3 * G_TIME_SPAN_SECOND,
     LONGEST_REST = 3 * G_TIME_SPAN_SECOND,
 };
 
@@ -115,6 +116,7 @@ void app_notice(App *app, Style style, const char *format, ...)
     g_free(app->notice);
     app->notice = g_strdup_vprintf(format, args);
     app->notice_style = style;
+    app->notice_at = g_get_monotonic_time();
     va_end(args);
 }
 
@@ -210,6 +212,8 @@ void app_refresh(App *app)
     g_ptr_array_set_size(app->closed, 0);
     const Screen *screen = screen_at(app, base_index(app));
     gint64 start = g_get_monotonic_time();
+    if (app->notice_style == STYLE_PLAIN && start - app->notice_at > PLAIN_NOTICE_TIME)
+        g_clear_pointer(&app->notice, g_free);
     if (!screen->ops->refresh || start < app->refresh_at)
         return;
     screen->ops->refresh(screen->self);

@@ -42,7 +42,8 @@ typedef struct {
     Task *task;            /* the one that is being waited for, or NULL */
     GHashTable *passwords; /* those typed in this session, by account */
 
-    char *notice; /* shown until the next key */
+    char *notice; /* shown until the next key or, in the plain style, for a few seconds */
+    gint64 notice_at;
     Style notice_style;
 } App;
 

@@ -11,7 +11,7 @@ rowboat_SOURCES += \
 	ui/screens/home.c \
 	ui/screens/job_actions.c \
 	ui/screens/job_view.c ui/screens/job_view.h \
-	ui/screens/log.c \
+	ui/screens/log.c ui/screens/log.h \
 	ui/screens/options.c \
 	ui/screens/plan.c \
 	ui/screens/progress.c \

@@ -14,11 +14,11 @@ def rows(count, name="bills", long_every=0):
             f" IF({long}, REPEAT('账', 312), CONCAT('note ', seq)) FROM seq_1_to_{count};")
 
 
-def gate(target, id):
-    """A copy into the target's bills waits at this row until the session returned is closed."""
+def gate(target, id, name="bills"):
+    """A copy into the target's table waits at this row until the session returned is closed."""
     session = target.session()
     cleanups.append(session.close)
-    session.sql(f"BEGIN; INSERT INTO bills (id) VALUES ({id})")
+    session.sql(f"BEGIN; INSERT INTO {name} (id) VALUES ({id})")
     return session
 
 

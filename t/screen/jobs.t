@@ -37,6 +37,21 @@ def two_consoles_watch_a_job_that_is_paused_cancelled_and_forgotten():
 
 
 @test
+def the_tables_at_work_stay_in_view():
+    small = "".join(bills.table(f"t{n}") + bills.rows(1, f"t{n}") for n in range(20))
+    shop = source.database(bills.table() + bills.rows(2000) + small + bills.table("z") +
+                           bills.rows(1, "z"))
+    copy, rowboat = target.database(bills.table() + bills.table("z")), Rowboat()
+    console = Console(rowboat, rowboat.profile(shop, copy)).at("tables")
+    first, last = bills.gate(copy, 250), bills.gate(copy, 1, "z")
+    console.launch().expect(r"› bills +copying", "20 of 22 tables done")
+    first.close()
+    console.expect(r"› z +copying", "21 of 22 tables done")
+    last.close()
+    console.expect(": done").quit()
+
+
+@test
 def rejects_are_read_exported_and_retried():
     shop = source.database(bills.table() + bills.rows(100, long_every=25))
     copy, rowboat = target.database(bills.table(note="VARCHAR(255)")), Rowboat()

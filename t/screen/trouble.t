@@ -24,6 +24,8 @@ def the_form_says_what_is_wrong_and_keeps_what_was_typed():
     console.press("Enter").expect("denied|password for", "Password *$", f"User +{user}")
     console.fill("sesame", "no_such").press("Enter").expect("no database no_such")
     console.fill(shop.name).press("Enter").at("target")
+    console.fill(target.absent("pasted").url).press("Enter")
+    console.at("tables", f"→ root@127.0.0.1:{target.port}/pasted$")
     lacks(console.quit(), "sesame")
 
 

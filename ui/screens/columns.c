@@ -125,7 +125,8 @@ static void draw(void *self, Rect area)
         draw_right(&line, STYLE_WARNING, "no key tells its rows apart");
     rect_top(&area, 1);
     if (sheet_current(screen->sheet))
-        draw_detail(sheet_current(screen->sheet), rect_bottom(&area, DETAIL_ROWS + 1));
+        draw_detail(sheet_current(screen->sheet),
+                    rect_bottom(&area, MIN(DETAIL_ROWS + 1, area.height / 3)));
     sheet_draw(screen->sheet, area);
 }
 

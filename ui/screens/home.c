@@ -186,7 +186,7 @@ static void draw(void *self, Rect area)
     Home *home = self;
     const JobStatus *job = sheet_current(home->sheet);
     if (job) {
-        Rect detail = rect_bottom(&area, DETAIL_ROWS + 1);
+        Rect detail = rect_bottom(&area, MIN(DETAIL_ROWS + 1, area.height / 3));
         g_autofree char *title = g_strdup_printf("%s: %s", job->name, summary_state(job).text);
         g_autofree char *counts = summary_counts(job->rows);
         draw_rule(rect_top(&detail, 1), title);

@@ -2,8 +2,6 @@
 
 #include "job/summary.h"
 
-#include <string.h>
-
 enum { MOST_TROUBLE_ROWS = 4 };
 
 bool job_view_got(const JobView *view, const void *result, GError **error)
@@ -82,14 +80,4 @@ Short limit_words(ErrorLimit limit)
     if (limit.rows != 0)
         g_snprintf(words.text, sizeof words.text, "error limit %s", summary_limit(limit).text);
     return words;
-}
-
-Short log_label(const LogLine *line)
-{
-    Short time = text_time(line->at), label;
-    const char *clock = strchr(time.text, ' ');
-    g_snprintf(label.text, sizeof label.text, "%s%s%s", clock ? clock + 1 : time.text,
-               line->severity == SEVERITY_NOTE ? "" : " ",
-               line->severity == SEVERITY_NOTE ? "" : SEVERITY_NAMES[line->severity]);
-    return label;
 }

@@ -27,8 +27,7 @@ void job_view_draw_trouble(const JobStatus *status, Rect *area);
 char *job_target_database(const JobStatus *status);
 Style job_state_style(const JobStatus *status);
 Style severity_style(Severity severity);
-Short limit_words(ErrorLimit limit);  /* "no rejects allowed", "error limit 2%" */
-Short log_label(const LogLine *line); /* "23:59:59 warning" */
+Short limit_words(ErrorLimit limit); /* "no rejects allowed", "error limit 2%" */
 
 /* job_actions.c. The keymap's self is a JobView. */
 extern const Keymap JOB_KEYS;

@@ -1,57 +1,67 @@
-/* A job's whole log, followed as it grows. */
+#include "ui/screens/log.h"
+
 #include "base/list.h"
-#include "ui/screens/job_view.h"
 #include "ui/screens/screens.h"
 
 #include <string.h>
 
 typedef struct {
     JobView view;
-    Pager *pager;
-    gint64 last_id;
-    Short last_day;
+    LogTail tail;
 } Log;
 
-static void add_line(Log *log, const LogLine *line)
+void log_tail_init(LogTail *tail, bool dated)
 {
-    Short day = text_time(line->at), label = log_label(line);
+    *tail = (LogTail){.pager = pager_new(), .dated = dated};
+    pager_follow(tail->pager);
+}
+
+static void add_line(LogTail *tail, const LogLine *line)
+{
+    Short day = text_time(line->at);
     g_strdelimit(day.text, " ", '\0');
-    if (strcmp(day.text, log->last_day.text) != 0)
-        pager_add_heading(log->pager, STYLE_PLAIN, day.text);
-    pager_add_labelled(log->pager, (int)strlen(label.text) + 1, severity_style(line->severity),
-                       label.text, line->text);
-    log->last_day = day;
-    log->last_id = line->id;
+    const char *clock = day.text + strlen(day.text) + 1;
+    if (tail->dated && strcmp(day.text, tail->last_day.text) != 0)
+        pager_add_heading(tail->pager, STYLE_PLAIN, day.text);
+    g_autofree char *label = g_strjoin(
+        " ", clock, line->severity == SEVERITY_NOTE ? NULL : SEVERITY_NAMES[line->severity], NULL);
+    pager_add_labelled(tail->pager, (int)strlen(label) + 1, severity_style(line->severity), label,
+                       line->text);
+    tail->last_day = day;
+    tail->last_id = line->id;
+}
+
+void log_tail_read(LogTail *tail, const JobView *view, guint most)
+{
+    GError *error = NULL;
+    g_autoptr(GPtrArray) lines = store_log(view->app->store, view->id, tail->last_id, most, &error);
+    if (job_view_got(view, lines, &error))
+        FOR_EACH (const LogLine, line, lines)
+            add_line(tail, line);
 }
 
 static void refresh(void *self)
 {
     Log *log = self;
-    if (!job_view_refresh(&log->view))
-        return;
-    GError *error = NULL;
-    g_autoptr(GPtrArray) lines =
-        store_log(log->view.app->store, log->view.id, log->last_id, 0, &error);
-    if (job_view_got(&log->view, lines, &error))
-        FOR_EACH (const LogLine, line, lines)
-            add_line(log, line);
+    if (job_view_refresh(&log->view))
+        log_tail_read(&log->tail, &log->view, 0);
 }
 
 static void add_keys(void *self, Keys *keys)
 {
-    pager_add_keys(((Log *)self)->pager, keys);
+    pager_add_keys(((Log *)self)->tail.pager, keys);
 }
 
 static void draw(void *self, Rect area)
 {
-    pager_draw(((Log *)self)->pager, area);
+    pager_draw(((Log *)self)->tail.pager, area);
 }
 
 static void log_free(void *self)
 {
     Log *log = self;
     job_view_clear(&log->view);
-    pager_free(log->pager);
+    pager_free(log->tail.pager);
     g_free(log);
 }
 
@@ -67,7 +77,6 @@ void log_open(App *app, gint64 job)
         .free = log_free};
     Log *log = g_new0(Log, 1);
     log->view = (JobView){app, job, NULL};
-    log->pager = pager_new();
-    pager_follow(log->pager);
+    log_tail_init(&log->tail, true);
     app_open(app, &ops, log, "log");
 }

@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "job/summary.h"
 #include "ui/screens/job_view.h"
+#include "ui/screens/log.h"
 #include "ui/screens/screens.h"
 #include "ui/widgets/sheet.h"
 
@@ -12,7 +13,7 @@ enum { RATES_KEPT = 120, LEAST_LOG_ROWS = 3, MOST_LOG_ROWS = 40, PERCENT_WIDTH =
 typedef struct {
     JobView view;
     Sheet *sheet;
-    GPtrArray *log;
+    LogTail log;
     guint verdicts[VERDICT_UNCHECKED + 1]; /* tables, by verdict */
     double rates[RATES_KEPT];              /* one a second, the oldest first */
     int rate_count;
@@ -90,11 +91,9 @@ static void refresh(void *self)
         FOR_EACH (const TableStatus, table, tables)
             progress->verdicts[table->verification.verdict]++;
         g_ptr_array_sort(tables, at_work_first);
-        sheet_set_items(progress->sheet, tables);
+        sheet_set_ranking(progress->sheet, tables);
     }
-    g_clear_pointer(&progress->log, g_ptr_array_unref);
-    progress->log = store_log(view->app->store, view->id, 0, MOST_LOG_ROWS, &error);
-    job_view_got(view, progress->log, &error);
+    log_tail_read(&progress->log, view, MOST_LOG_ROWS);
 }
 
 static void add_keys(void *self, Keys *keys)
@@ -122,7 +121,7 @@ static void draw_state(const Progress *progress, Rect line)
 {
     const JobStatus *job = progress->view.status;
     g_autoptr(GString) time = g_string_new(text_duration(job->seconds).text);
-    if (job->state == JOB_RUNNING && job->seconds_left >= 0)
+    if (job->state == JOB_RUNNING && !job->waiting && job->seconds_left >= 0)
         g_string_append_printf(time, ", about %s left", text_duration(job->seconds_left).text);
     draw_right(&line, STYLE_PLAIN, time->str);
     draw_format(&line, STYLE_BOLD, "%s: ", job->name);
@@ -171,13 +170,7 @@ static void draw_log(const Progress *progress, Rect area)
     rect_right(&rule, 2);
     if (progress->view.status->state == JOB_RUNNING && !app->options->demo)
         draw_right(&rule, STYLE_DIM, " the copy goes on if you quit ");
-    int count = progress->log ? (int)progress->log->len : 0;
-    for (int i = MAX(count - area.height, 0); i < count; i++) {
-        const LogLine *entry = progress->log->pdata[i];
-        Rect line = rect_top(&area, 1);
-        draw_text(&line, severity_style(entry->severity), log_label(entry).text);
-        draw_format(&line, STYLE_PLAIN, " %s", entry->text);
-    }
+    pager_draw(progress->log.pager, area);
 }
 
 static void draw(void *self, Rect area)
@@ -205,7 +198,7 @@ static void progress_free(void *self)
     Progress *progress = self;
     job_view_clear(&progress->view);
     sheet_free(progress->sheet);
-    g_clear_pointer(&progress->log, g_ptr_array_unref);
+    pager_free(progress->log.pager);
     g_free(progress);
 }
 
@@ -222,6 +215,7 @@ void progress_open(App *app, gint64 job)
     Progress *progress = g_new0(Progress, 1);
     progress->view = (JobView){app, job, NULL};
     progress->sheet = sheet_new(&SHEET, progress);
+    log_tail_init(&progress->log, false);
     g_autofree char *title = g_strdup_printf("job %" G_GINT64_FORMAT, job);
     app_go_home(app);
     app_open(app, &ops, progress, title);

@@ -74,7 +74,7 @@ static void refresh(void *self)
     FOR_EACH (const TableStatus, table, tables)
         screen->verdicts[table->verification.verdict]++;
     g_ptr_array_sort(tables, worst_first);
-    sheet_set_items(screen->sheet, tables);
+    sheet_set_ranking(screen->sheet, tables);
 }
 
 static void show_differences(void *self)

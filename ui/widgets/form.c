@@ -105,9 +105,14 @@ void form_draw(Form *form, Rect area)
     int count = (int)form->entries->len, labels = label_width(form);
     int room = MAX(area.height - advice_height(form, area.width), 1);
     int first = MAX(form->focus - room + 1, 0);
-    for (int i = first; i < MIN(count, first + room); i++) {
+    Rect rows = rect_top(&area, MIN(count, room));
+    if (room < count) {
+        draw_scroll_bar(rect_right(&rows, 1), first, room, count);
+        rect_right(&rows, 1);
+    }
+    for (int i = first; rows.height > 0; i++) {
         const Entry *entry = form->entries->pdata[i];
-        Rect line = rect_top(&area, 1), label = rect_left(&line, labels);
+        Rect line = rect_top(&rows, 1), label = rect_left(&line, labels);
         draw_text(&label, i == form->focus ? STYLE_ACCENT | STYLE_BOLD : STYLE_PLAIN, entry->label);
         field_draw(&entry->field, rect_left(&line, WIDEST_FIELD), i == form->focus);
     }

@@ -101,6 +101,14 @@ void sheet_set_items(Sheet *sheet, GPtrArray *items)
     select_by_name(sheet, current);
 }
 
+void sheet_set_ranking(Sheet *sheet, GPtrArray *items)
+{
+    bool on_first = sheet->cursor == 0;
+    sheet_set_items(sheet, items);
+    if (on_first)
+        sheet->cursor = 0;
+}
+
 static void filter_changed(void *owner)
 {
     Sheet *sheet = owner;

@@ -45,6 +45,8 @@ void sheet_free(Sheet *sheet);
 
 /* Holds a reference to the items until the next call. Call it again after reordering them. */
 void sheet_set_items(Sheet *sheet, GPtrArray *items);
+/* The same for items whose order keeps changing: a cursor on the first row stays on that row. */
+void sheet_set_ranking(Sheet *sheet, GPtrArray *items);
 
 bool sheet_has_items(const Sheet *sheet);
 /* The items that pass the filter. */
