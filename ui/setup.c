@@ -105,23 +105,18 @@ static void loading_free(void *data)
     g_free(loading);
 }
 
-static bool list_tables(Task *task, Loading *loading, Side side, GError **error)
+Server *setup_reach(Task *task, Side side, Endpoint *endpoint, GError **error)
 {
-    Server *server = task_server(task, loading->live[side], error);
-    g_autoptr(Connection) connection = server ? server_connect(server, ROLE_READ, error) : NULL;
-    if (!connection)
-        return false;
-    const char *database = loading->live[side]->database;
-    if (connection->info.has_database)
-        loading->tables[side] = connection->ops->catalog->tables(connection, database, error);
-    else if (side == SIDE_TARGET)
-        loading->tables[side] = g_ptr_array_new();
-    else
+    Server *server = task_log_in(task, endpoint, error) ? task_server(task, endpoint, error) : NULL;
+    if (!server || side == SIDE_TARGET || !endpoint->database)
+        return server;
+    bool has = false;
+    if (browse_has_database(server, &has, error) && !has)
         fail(error, ERROR_REFUSED,
              "source: there is no database %s that this user may see; leave Database empty to "
              "choose from a list",
-             database);
-    return loading->tables[side];
+             endpoint->database);
+    return has ? server : NULL;
 }
 
 static bool load(Task *task, void *data, GError **error)
@@ -131,8 +126,9 @@ static bool load(Task *task, void *data, GError **error)
         Side side = loading->side;
         endpoint_free(loading->live[side]);
         loading->live[side] = endpoint_copy(loading->given[side]);
-        if (!task_log_in(task, loading->live[side], error) ||
-            !list_tables(task, loading, side, error))
+        Server *server = setup_reach(task, side, loading->live[side], error);
+        loading->tables[side] = server ? browse_tables(server, error) : NULL;
+        if (!loading->tables[side])
             return false;
     }
     return true;

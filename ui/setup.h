@@ -27,6 +27,9 @@ struct Setup {
 void setup_start(App *app, const Profile *profile);
 void setup_free(Setup *setup);
 
+/* For a task's work: logs in, in place, and refuses a source whose database is not there. */
+Server *setup_reach(Task *task, Side side, Endpoint *endpoint, GError **error);
+
 /* Takes a side that could be logged in to, and opens the next screen. */
 void setup_accept(App *app, Side side, const Endpoint *given);
 

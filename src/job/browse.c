@@ -40,10 +40,21 @@ GPtrArray *browse_databases(Server *server, GError **error)
     return connection ? connection->ops->catalog->databases(connection, error) : NULL;
 }
 
-GPtrArray *browse_tables(Server *server, const char *database, GError **error)
+bool browse_has_database(Server *server, bool *has, GError **error)
 {
     g_autoptr(Connection) connection = server_connect(server, ROLE_READ, error);
-    return connection ? connection->ops->catalog->tables(connection, database, error) : NULL;
+    *has = connection && connection->info.has_database;
+    return connection != NULL;
+}
+
+GPtrArray *browse_tables(Server *server, GError **error)
+{
+    g_autoptr(Connection) connection = server_connect(server, ROLE_READ, error);
+    if (!connection)
+        return NULL;
+    return connection->info.has_database
+               ? connection->ops->catalog->tables(connection, connection->endpoint->database, error)
+               : g_ptr_array_new();
 }
 
 Table *browse_describe(Server *server, const char *database, const char *name, GError **error)

@@ -23,8 +23,12 @@ bool browse_log_in(Endpoint *endpoint, AskPassword ask, GError **error);
 /* One line for people: the version, the account and the encryption. */
 char *browse_summary(Server *server, GError **error);
 
-GPtrArray *browse_databases(Server *server, GError **error);                    /* Database */
-GPtrArray *browse_tables(Server *server, const char *database, GError **error); /* Table */
+GPtrArray *browse_databases(Server *server, GError **error); /* Database */
+
+/* Both are about the endpoint's database, which has no tables while it is missing. */
+bool browse_has_database(Server *server, bool *has, GError **error);
+GPtrArray *browse_tables(Server *server, GError **error); /* Table */
+
 Table *browse_describe(Server *server, const char *database, const char *name, GError **error);
 
 /* The plan for a new job, in which tables that another job is writing are findings. */

@@ -95,8 +95,11 @@ void check_condition(Planner *planner, const PlannedTable *table)
         fault = "it starts with the word WHERE";
     else if (tokens)
         source->catalog->try_condition(source->connection, table->source, where, &cause);
+    /* One that was typed in the console is on no line. */
+    g_autofree char *place =
+        table->spec->line ? g_strdup_printf(" at line %d", table->spec->line) : g_strdup("");
     if (fault || planner_objected(planner, &cause))
         planner_remark(planner, SEVERITY_ERROR, "where", table->spec->from,
-                       "`where` is not a condition on this table: %s; mend the profile at line %d",
-                       fault ? fault : cause->message, table->spec->line);
+                       "`where` is not a condition on this table: %s; mend the profile%s",
+                       fault ? fault : cause->message, place);
 }

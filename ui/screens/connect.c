@@ -23,7 +23,8 @@ typedef struct {
 } Connect;
 
 typedef struct {
-    Connect *screen;
+    Connect *screen; /* not for the work, which may outlive it */
+    Side side;
     Endpoint *given;
 } Attempt;
 
@@ -112,14 +113,15 @@ static Endpoint *read_form(Connect *screen, GError **error)
 
 static bool log_in(Task *task, void *data, GError **error)
 {
-    g_autoptr(Endpoint) endpoint = endpoint_copy(((Attempt *)data)->given);
-    return task_log_in(task, endpoint, error);
+    const Attempt *attempt = data;
+    g_autoptr(Endpoint) endpoint = endpoint_copy(attempt->given);
+    return setup_reach(task, attempt->side, endpoint, error);
 }
 
 static void logged_in(App *app, void *data)
 {
     Attempt *attempt = data;
-    setup_accept(app, attempt->screen->side, attempt->given);
+    setup_accept(app, attempt->side, attempt->given);
 }
 
 static void not_logged_in(App *app, void *data, const GError *error)
@@ -149,7 +151,7 @@ static void submit(void *self)
                                 .never_asks = true};
     Connect *screen = self;
     g_autoptr(GError) error = NULL;
-    Attempt attempt = {screen, read_form(screen, &error)};
+    Attempt attempt = {screen, screen->side, read_form(screen, &error)};
     set(&screen->problem, error ? g_strdup(error->message) : NULL);
     if (!attempt.given)
         return;

@@ -84,7 +84,7 @@ static bool list(Task *task, void *data, GError **error)
 {
     Listing *listing = data;
     g_autoptr(Endpoint) live = endpoint_copy(listing->given);
-    Server *server = task_log_in(task, live, error) ? task_server(task, live, error) : NULL;
+    Server *server = setup_reach(task, SIDE_SOURCE, live, error);
     return server && (listing->summary = browse_summary(server, error)) &&
            (listing->databases = browse_databases(server, error));
 }
