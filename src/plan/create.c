@@ -38,6 +38,45 @@ static bool can_wait(const Planner *planner, const PlannedTable *table,
            !is_referred_to(&planner->target, table->spec->to, first);
 }
 
+static bool has_like_members(const Column *column)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool folds = column->collation && g_str_has_suffix(column->collation, "_ci");
+    FOR_EACH (const char, member, column->members) {
+        g_autofree char *valid = g_utf8_make_valid(member, -1);
+        g_autofree char *letters = g_utf8_normalize(valid, -1, G_NORMALIZE_DEFAULT);
+        GString *key = g_string_new(folds ? "" : member);
+        /* Many collations pass over accents, and take all emoji for one character. */
+        for (const char *at = letters; folds && *at; at = g_utf8_next_char(at))
+            if (!g_unichar_ismark(g_utf8_get_char(at)))
+                g_string_append_unichar(key, MIN(g_unichar_tolower(g_utf8_get_char(at)), 0xFFFD));
+        if (!g_hash_table_add(seen, g_string_free(key, FALSE)))
+            return true;
+    }
+    return false;
+}
+
+/* A strict session refuses an ENUM or SET with members that it cannot tell apart. */
+static void add_step(Planner *planner, const PlannedTable *table, StepKind kind, const char *object,
+                     const char *sql)
+{
+    Step *step = planner_step(planner, kind, table->spec->to, object, sql);
+    FOR_EACH (const Column, column, table->source->columns)
+        if (!step->setup && has_like_members(column))
+            step->setup =
+                g_strdup("SET sql_mode = "
+                         "'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION'");
+}
+
+/* Any ALTER TABLE may turn one of these into an ordinary key, or copy the table. */
+static bool has_hashed_key(const Definition *definition)
+{
+    FOR_EACH (const Element, element, definition->elements)
+        if (element_is_unique(element) && tokens_find(element->tokens, 0, "USING HASH") >= 0)
+            return true;
+    return false;
+}
+
 /*
  * InnoDB builds an index by sorting, far faster than it keeps one up row by row. Other engines
  * would copy the table to add one, and the operator's `before` may count on a whole table.
@@ -46,7 +85,8 @@ static void defer_keys(Planner *planner, const PlannedTable *table, Definition *
 {
     const char *name = table->spec->to;
     if (tokens_find(definition->options, 0, "ENGINE = InnoDB") < 0 || table->source->versioned ||
-        *table->spec->before || !side_allows(&planner->target, "ALTER", name))
+        has_hashed_key(definition) || *table->spec->before ||
+        !side_allows(&planner->target, "ALTER", name))
         return;
     g_autoptr(GString) sql = g_string_new(NULL);
     sql_append(sql, "ALTER TABLE {name}", name);
@@ -60,7 +100,19 @@ static void defer_keys(Planner *planner, const PlannedTable *table, Definition *
         element_drop(key);
     }
     if (first)
-        planner_step(planner, STEP_INDEX, name, first, sql->str);
+        add_step(planner, table, STEP_INDEX, first, sql->str);
+}
+
+/* ARCHIVE refuses a row whose number is below its counter. */
+static void defer_counter(Planner *planner, const PlannedTable *table, Definition *definition)
+{
+    int at = definition_option(definition, "AUTO_INCREMENT =");
+    if (at < 0 || tokens_find(definition->options, 0, "ENGINE = ARCHIVE") < 0)
+        return;
+    g_autofree char *sql = sql_format("ALTER TABLE {name} AUTO_INCREMENT = {sql}", table->spec->to,
+                                      token_at(definition->options, (guint)at)->text);
+    tokens_remove(definition->options, (guint)at - 2, (guint)at + 1);
+    add_step(planner, table, STEP_COUNTER, NULL, sql);
 }
 
 static void check_parent(Planner *planner, const PlannedTable *table, const Use *use)
@@ -156,6 +208,7 @@ void plan_creation(Planner *planner, const PlannedTable *table)
     g_autofree char *whole = definition_print(definition, head);
     check_wording(planner, table, whole);
     defer_keys(planner, table, definition);
+    defer_counter(planner, table, definition);
     g_autofree char *sql = definition_print(definition, head);
-    planner_step(planner, STEP_CREATE, name, NULL, sql);
+    add_step(planner, table, STEP_CREATE, NULL, sql);
 }

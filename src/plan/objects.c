@@ -87,7 +87,9 @@ static bool will_have(Walk *walk, const Object *user, const Use *use)
     Planner *planner = walk->planner;
     const Side *source = &planner->source, *target = &planner->target;
     if (use->database && !side_is_database(source, use->database))
-        return use->kind != USE_TABLE || is_elsewhere(planner, use);
+        return use->kind != USE_TABLE ||
+               g_ascii_strcasecmp(use->database, "information_schema") == 0 ||
+               is_elsewhere(planner, use);
     if (use->kind == USE_CALL) {
         Object *function = find(walk->sources, source, STEP_FUNCTION, use->name);
         return !function || settle_for(walk, user, function) ||
@@ -125,6 +127,7 @@ static char *find_missing(Walk *walk, const Object *object)
 static bool leave_behind(Planner *planner, const Object *object, const char *why, const char *mend)
 {
     g_autofree char *title = object_title(object);
+    planner_retract(planner, title);
     planner_remark(planner, SEVERITY_WARNING, "left", title, "left behind, as %s; %s", why, mend);
     return false;
 }

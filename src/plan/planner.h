@@ -63,6 +63,8 @@ void planner_meet_destination(Planner *planner);
 /* A finding. Those that differ only in their subject, which may be NULL, become one. */
 void planner_remark(Planner *planner, Severity severity, const char *cause, const char *subject,
                     const char *format, ...) G_GNUC_PRINTF(5, 6);
+/* Takes back all that was remarked of the subject. */
+void planner_retract(Planner *planner, const char *subject);
 /* A remark for each Change, and frees the list. */
 void planner_remark_changes(Planner *planner, const char *subject, GPtrArray *changes);
 /* Moves the remarks into the plan. */

@@ -10,6 +10,7 @@ typedef struct {
     Severity severity;
     const char *cause;
     char *text;
+    bool general;        /* it needs no subject */
     GPtrArray *subjects; /* char * */
 } Remark;
 
@@ -25,12 +26,20 @@ void planner_remark(Planner *planner, Severity severity, const char *cause, cons
     Remark *remark = g_hash_table_lookup(planner->remarks_by_text, key);
     if (!remark) {
         remark = g_new(Remark, 1);
-        *remark = (Remark){severity, cause, g_steal_pointer(&text), list_new(g_free)};
+        *remark = (Remark){severity, cause, g_steal_pointer(&text), !subject, list_new(g_free)};
         g_ptr_array_add(planner->remarks, remark);
         g_hash_table_insert(planner->remarks_by_text, g_steal_pointer(&key), remark);
     }
     if (subject && !g_ptr_array_find_with_equal_func(remark->subjects, subject, g_str_equal, NULL))
         g_ptr_array_add(remark->subjects, g_strdup(subject));
+}
+
+void planner_retract(Planner *planner, const char *subject)
+{
+    guint place = 0;
+    FOR_EACH (Remark, remark, planner->remarks)
+        if (g_ptr_array_find_with_equal_func(remark->subjects, subject, g_str_equal, &place))
+            g_ptr_array_remove_index(remark->subjects, place);
 }
 
 void planner_remark_changes(Planner *planner, const char *subject, GPtrArray *changes)
@@ -59,7 +68,8 @@ void planner_publish(Planner *planner)
 {
     FOR_EACH (Remark, remark, planner->remarks) {
         g_autofree char *subjects = remark->subjects->len ? name_subjects(remark) : NULL;
-        plan_find(planner->plan, remark->severity, remark->cause, subjects, "%s", remark->text);
+        if (subjects || remark->general)
+            plan_find(planner->plan, remark->severity, remark->cause, subjects, "%s", remark->text);
         g_ptr_array_unref(remark->subjects);
         g_free(remark->text);
     }

@@ -21,9 +21,15 @@ static bool types_differ(const Column *from, const Column *to)
     return strcmp(from->type, to->type) != 0;
 }
 
+/* A counter takes NULL for a request of its next number. */
+static bool keeps_null(const Column *column)
+{
+    return column->nullable && !column->auto_increment;
+}
+
 bool misfit_possible(const Column *from, const Column *to)
 {
-    return types_differ(from, to) || (from->nullable && !to->nullable);
+    return types_differ(from, to) || (from->nullable && !keeps_null(to));
 }
 
 static bool number_misfit(const Column *from, const Column *to, Cell cell, Misfit *misfit)
@@ -101,7 +107,7 @@ static bool string_misfit(const Column *from, const Column *to, Cell raw, Cell t
 bool misfit_find(const Column *from, const Column *to, Cell cell, Misfit *misfit)
 {
     if (cell.null)
-        return !to->nullable && found(misfit, 0, "is NULL, which the target does not allow");
+        return !keeps_null(to) && found(misfit, 0, "is NULL, which the target does not allow");
     if (!types_differ(from, to))
         return false;
     if (value_has_labels(to)) {

@@ -145,6 +145,11 @@ bool column_is_blob(const Column *column)
            g_str_has_suffix(column->base, "text") || g_str_has_suffix(column->base, "blob");
 }
 
+bool column_is_short_year(const Column *column)
+{
+    return g_str_equal(column->type, "year(2)");
+}
+
 guint column_char_bytes(const Column *column)
 {
     static const char *const by_size[][8] = {

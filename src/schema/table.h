@@ -63,6 +63,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Column, column_free)
 /* Whether its values lie outside the row: the TEXTs, the BLOBs, JSON and geometry. */
 bool column_is_blob(const Column *column);
 
+/* YEAR(2), which holds a whole year but prints and compares only two digits of it. */
+bool column_is_short_year(const Column *column);
+
 /* The most bytes that one of its characters may take; 1 when it holds none. */
 guint column_char_bytes(const Column *column);
 

@@ -335,6 +335,21 @@ GString *token_string(const Token *token)
     return out;
 }
 
+bool tokens_introduced(const GPtrArray *tokens, guint at)
+{
+    const Token *before = token_at(tokens, at - 1);
+    return token_at(tokens, at)->kind == TOKEN_STRING && before->kind == TOKEN_WORD &&
+           before->text[0] == '_';
+}
+
+void tokens_set_hex(GPtrArray *tokens, guint at)
+{
+    g_autoptr(GString) bytes = token_string(token_at(tokens, at));
+    GString *hex = g_string_new(NULL);
+    sql_append_hex(hex, bytes->str, bytes->len);
+    tokens_set_take(tokens, at, TOKEN_WORD, g_string_free(hex, FALSE));
+}
+
 void tokens_make_valid(GPtrArray *tokens)
 {
     for (guint at = 0; at < tokens->len; at++) {
@@ -343,13 +358,9 @@ void tokens_make_valid(GPtrArray *tokens)
         set_space(tokens, at, space);
         if (g_utf8_validate(token->text, -1, NULL))
             continue;
-        if (token->kind != TOKEN_STRING) {
+        if (token->kind == TOKEN_STRING)
+            tokens_set_hex(tokens, at);
+        else
             tokens_set_take(tokens, at, token->kind, g_utf8_make_valid(token->text, -1));
-            continue;
-        }
-        g_autoptr(GString) bytes = token_string(token);
-        GString *hex = g_string_new(NULL);
-        sql_append_hex(hex, bytes->str, bytes->len);
-        tokens_set_take(tokens, at, TOKEN_WORD, g_string_free(hex, FALSE));
     }
 }

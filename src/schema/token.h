@@ -77,6 +77,12 @@ void tokens_set_name(GPtrArray *tokens, guint at, const char *name);
 /* Makes the text valid UTF-8. A literal that is not keeps its bytes, in hexadecimal. */
 void tokens_make_valid(GPtrArray *tokens);
 
+/* Whether the token at `at` is a literal that follows the name of its character set: _latin1'x' */
+bool tokens_introduced(const GPtrArray *tokens, guint at);
+
+/* Spells a literal in hexadecimal, which no conversion of the text around it changes. */
+void tokens_set_hex(GPtrArray *tokens, guint at);
+
 /* The name that a TOKEN_WORD or TOKEN_NAME spells, else NULL. */
 char *token_name(const Token *token);
 

@@ -1,5 +1,7 @@
 #include "schema/translator.h"
 
+#include <string.h>
+
 #include "base/list.h"
 #include "schema/collation.h"
 #include "schema/sql.h"
@@ -85,6 +87,7 @@ char *translate_lacking(const GPtrArray *tokens, Span span, const Destination *d
         bool is_function = use->kind == USE_CALL && token_at(part, use->at)->kind == TOKEN_WORD &&
                            !*token_at(part, use->at + 1)->space &&
                            !tokens_among(part, use->at - 1, "AS RETURNING") &&
+                           !tokens_match(part, tokens_skip(part, use->at + 1), "AS (") &&
                            !tokens_among(part, use->at, "AGAINST COLUMNS DATETIME ENUM OVER");
         if (is_function && !destination->has_function(destination->data, use->name))
             return g_strdup(use->name);
@@ -154,6 +157,37 @@ GPtrArray *translate_text(GPtrArray *tokens, const Destination *to)
     return translator.changes;
 }
 
+static bool is_plain(const Token *literal)
+{
+    return literal->kind == TOKEN_STRING && g_str_is_ascii(literal->text) &&
+           strcspn(literal->text + 1, "'\\") == strlen(literal->text) - 2;
+}
+
+/* MariaDB keeps a table's expressions as text, in which it garbles all but plain _charset'...'. */
+static void drop_introducers(Translator *translator, GPtrArray *tokens)
+{
+    for (guint at = tokens->len; at-- > 1;) {
+        const Token *literal = token_at(tokens, at), *before = token_at(tokens, at - 1);
+        bool is_hex = literal->kind == TOKEN_WORD && (g_str_has_prefix(literal->text, "X'") ||
+                                                      g_str_has_prefix(literal->text, "0x"));
+        bool introduced = is_hex ? before->kind == TOKEN_WORD && before->text[0] == '_'
+                                 : tokens_introduced(tokens, at);
+        if (!introduced || is_plain(literal))
+            continue;
+        g_autofree char *sql = NULL;
+        if (!is_hex && g_str_has_prefix(before->text, "_utf8")) {
+            sql = g_strdup(literal->text);
+        } else {
+            if (!is_hex)
+                tokens_set_hex(tokens, at);
+            sql = sql_format("convert({sql} using {sql})", literal->text, before->text + 1);
+        }
+        tokens_replace(tokens, at - 1, at + 1, sql);
+        translator_report(translator, false, "expression",
+                          "literals lose their _charset prefix, which MariaDB would garble");
+    }
+}
+
 static void translate_period(Translator *translator, Element *element)
 {
     if (translator_has(translator, (Since){NEVER, 100400}))
@@ -182,6 +216,8 @@ GPtrArray *translate_table(Definition *definition, const Table *table, Dialect f
     FOR_EACH (Element, element, definition->elements) {
         if (translator.doubtful)
             translate_expressions(&translator, element->tokens);
+        if (translator.crosses && to->dialect.flavor == FLAVOR_MARIADB)
+            drop_introducers(&translator, element->tokens);
         const Column *column = table_column(table, element->name);
         if (element->kind == ELEMENT_COLUMN && column)
             translate_column(&translator, element, column);

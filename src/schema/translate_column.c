@@ -117,11 +117,16 @@ static void translate_type(Translator *translator, Element *element, const Colum
                           "column %s becomes %s, as the target has no type %s", column->name, after,
                           before);
     }
+    if (column_is_short_year(column) && !is_mariadb(translator)) {
+        tokens_replace(element->tokens, 1, after_type(element->tokens), "year");
+        translator_report(translator, true, "type",
+                          "column %s shows four digits, as the target has no year(2)",
+                          column->name);
+    }
     if (column->class == TYPE_JSON && is_mariadb(translator))
         translator_report(translator, false, "type",
-                          "column %s becomes longtext with a json_valid check, which is what JSON "
-                          "is on MariaDB",
-                          column->name);
+                          "JSON columns become longtext with a json_valid check, which is what "
+                          "JSON is on MariaDB");
     for (guint i = 0; i < G_N_ELEMENTS(CLAUSES); i++)
         if (!translator_has(translator, CLAUSES[i].since) &&
             translator_strip(element->tokens, 2, CLAUSES[i].pattern))
@@ -302,9 +307,27 @@ static void translate_invisible(Translator *translator, Element *element, const 
     }
 }
 
+static void translate_counter(Translator *translator, Element *element, const Column *column)
+{
+    GPtrArray *tokens = element->tokens;
+    int at = tokens_find(tokens, 2, "AUTO_INCREMENT");
+    if (at >= 0 && column->class != TYPE_INTEGER &&
+        dialect_is(translator->to->dialect, FLAVOR_MYSQL, 80400)) {
+        tokens_remove(tokens, (guint)at, (guint)at + 1);
+        translator_report(
+            translator, true, "column",
+            "column %s loses its AUTO_INCREMENT, which the target has only for integers",
+            column->name);
+    } else if (at >= 0 && column->nullable) {
+        /* Servers leave this out, and then read AUTO_INCREMENT as NOT NULL. */
+        tokens_insert(tokens, (guint)at + 1, "NULL");
+    }
+}
+
 void translate_column(Translator *translator, Element *element, const Column *column)
 {
     translate_type(translator, element, column);
+    translate_counter(translator, element, column);
     move_check(translator, element);
     /* First, or the destination would refuse the column whatever its expression. */
     if (column->invisible && !translator_has(translator, INVISIBLE_COLUMNS))

@@ -91,7 +91,7 @@ static bool translate_parts(Translator *translator, Element *key, GPtrArray *par
             tokens_replace(key->tokens, 0, 1, "");
             translator_report(translator, true, "index",
                               "key %s is not unique, as the target has no WITHOUT OVERLAPS",
-                              key->name);
+                              *key->name ? key->name : "PRIMARY");
             g_ptr_array_remove_index(parts, i);
         } else if (column && column->generated == GENERATED_PERIOD && !versions && parts->len > 1) {
             g_ptr_array_remove_index(parts, i);

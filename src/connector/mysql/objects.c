@@ -54,15 +54,27 @@ static char *field(const Connection *connection, const Batch *batch, const char 
     return column < 0 ? NULL : cell_dup(batch_cell(batch, 0, (guint)column));
 }
 
+/* The bytes of _latin1'...' mean the same in any character set, so they must not be converted. */
+static void append_convertible(GString *hex, const char *bytes, Lexing lexing)
+{
+    g_autoptr(GPtrArray) tokens = tokens_scan(bytes, lexing, NULL);
+    for (guint at = 0; tokens && at < tokens->len; at++)
+        if (tokens_introduced(tokens, at) && !g_str_is_ascii(token_at(tokens, at)->text))
+            tokens_set_hex(tokens, at);
+    g_autofree char *text = tokens ? tokens_join(tokens) : g_strdup(bytes);
+    sql_append_hex(hex, text, strlen(text));
+}
+
 /* The server keeps a statement in the character set of the client that sent it. */
 static bool take_statement(Connection *connection, Object *object, const char *bytes,
                            GError **error)
 {
+    Lexing lexing = lexing_of_mode(object->sql_mode ? object->sql_mode : "");
     g_autofree char *converted = NULL;
     if (object->charset && !g_str_is_ascii(bytes) && !g_str_has_prefix(object->charset, "utf8") &&
         !g_str_equal(object->charset, "binary")) {
         g_autoptr(GString) hex = g_string_new(NULL);
-        sql_append_hex(hex, bytes, strlen(bytes));
+        append_convertible(hex, bytes, lexing);
         g_autoptr(Batch) batch = client_query(
             connection, error, "SELECT CONVERT(CONVERT({sql} USING {name}) USING utf8mb4)",
             hex->str, object->charset);
@@ -70,7 +82,6 @@ static bool take_statement(Connection *connection, Object *object, const char *b
             return false;
         bytes = converted = cell_dup(batch_cell(batch, 0, 0));
     }
-    Lexing lexing = lexing_of_mode(object->sql_mode ? object->sql_mode : "");
     g_autoptr(GPtrArray) tokens = bytes ? tokens_scan(bytes, lexing, NULL) : NULL;
     if (!tokens)
         return fail(error, ERROR_FAILED, "its text cannot be read");

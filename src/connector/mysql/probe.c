@@ -64,8 +64,16 @@ bool catalog_try_statement(Connection *connection, const char *setup, const char
 
 bool catalog_try_function(Connection *connection, const char *name, GError **error)
 {
-    g_autofree char *sql = sql_format("SELECT {sql}()", name);
-    return prepare(connection, sql, NO_SUCH_FUNCTION, error);
+    /* MariaDB knows POINT and its kin only with the right number of arguments. */
+    static const char *const ARGUMENTS[] = {"", "NULL", "NULL, NULL"};
+    g_autoptr(GError) cause = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(ARGUMENTS) && !error_is(cause, ERROR_LOST); i++) {
+        g_autofree char *sql = sql_format("SELECT {sql}({sql})", name, ARGUMENTS[i]);
+        g_clear_error(&cause);
+        if (prepare(connection, sql, NO_SUCH_FUNCTION, &cause))
+            return true;
+    }
+    return fail_take(error, &cause);
 }
 
 bool catalog_try_condition(Connection *connection, const Table *table, const char *where,

@@ -18,8 +18,9 @@ static bool can_seek(const Connection *connection, const Column *column)
         return false;
     if (column->class == TYPE_ENUM)
         return column->members->len <= MOST_LISTED_LABELS;
-    return column->class != TYPE_SET && column->class != TYPE_GEOMETRY &&
-           column->generated != GENERATED_VIRTUAL && column->generated != GENERATED_PERIOD;
+    return column->class != TYPE_SET && !column_is_short_year(column) &&
+           column->class != TYPE_GEOMETRY && column->generated != GENERATED_VIRTUAL &&
+           column->generated != GENERATED_PERIOD;
 }
 
 /* The leading columns of the key by which its index can be walked in one direction. */

@@ -18,6 +18,8 @@ static void append_read(GString *sql, const Column *column, bool as_utf8)
         sql_append(sql, "{name}*1e0", column->name);
     else if (column->class == TYPE_BIT || value_has_labels(column))
         sql_append(sql, "CAST({name} AS UNSIGNED)", column->name);
+    else if (column_is_short_year(column))
+        sql_append(sql, "REPLACE(YEAR({name}), '1900', '0000')", column->name);
     else if (as_utf8 && column->class == TYPE_TEXT)
         sql_append(sql, "CONVERT({name} USING utf8mb4)", column->name);
     else

@@ -34,6 +34,7 @@ static const struct {
     {"sql_generate_invisible_primary_key", "OFF", true},
     {"explicit_defaults_for_timestamp", "ON", true},
     {"restrict_fk_on_non_standard_key", "OFF", true},
+    {"innodb_strict_mode", "OFF", true}, /* it refuses wide tables that older servers made */
     {"max_error_count", "65535", true},
 };
 

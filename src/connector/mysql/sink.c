@@ -41,6 +41,7 @@ static bool is_routine_warning(guint64 code)
         124,                                /* a FULLTEXT index adds its hidden column */
         1007, 1050, 1051,                   /* IF EXISTS and IF NOT EXISTS */
         1287, 1681, 3719, 3720, 3778, 4079, /* deprecated spellings */
+        1291, /* members that only a lax session takes, as on the source */
         1449, /* a definer with no account, which the plan has named */
         1592, /* unsafe for a statement log */
         1831, /* a second index on the same columns */
