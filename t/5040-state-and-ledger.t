@@ -137,14 +137,14 @@ def make_foreign(path, _):
 
 
 case("a state file of noise", bad_state_file,
-     lambda path, good: path.write_bytes(good[::-1]), "damaged|other program")
+     lambda path, good: path.write_bytes(good[::-1]), "damaged|not a|not rowboat")
 case("a state file that is cut short", bad_state_file,
      lambda path, good: path.write_bytes(good[:6000]), "damaged")
 case("a state file whose pages are overwritten", bad_state_file,
      lambda path, good: path.write_bytes(good[:4096].ljust(len(good), b"\xa5")), "damaged")
 case("a state file from a newer rowboat", bad_state_file,
      lambda path, _: execute(path, "PRAGMA user_version = 9999"), "newer")
-case("another program's database", bad_state_file, make_foreign, "not a|not rowboat")
+case("another program's database", bad_state_file, make_foreign, "other program")
 
 
 @test

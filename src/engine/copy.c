@@ -173,12 +173,13 @@ static bool open_copy(Worker *worker, Lane *lane, G_GNUC_UNUSED void *data, GErr
            store_set_phase(store, record->id, TABLE_COPYING, error);
 }
 
-/* A read that fails for good is most often one of a column that has just been dropped. */
+/* A read that fails for good, or a flood of rejects, may be a column that has just been altered. */
 static bool blame_source(Worker *worker, const Lane *lane, GError **cause, GError **error)
 {
     g_autoptr(GError) altered = NULL;
-    if (error_is(*cause, ERROR_FAILED) && run_lets_finish(worker->run, NULL) &&
-        !check_source(worker, lane, &altered) && !is_transient(altered))
+    if ((error_is(*cause, ERROR_FAILED) || error_is(*cause, ERROR_LIMIT)) &&
+        run_lets_finish(worker->run, NULL) && !check_source(worker, lane, &altered) &&
+        !is_transient(altered))
         return fail_take(error, &altered);
     return fail_take(error, cause);
 }
