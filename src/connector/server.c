@@ -32,7 +32,7 @@ Server *server_new(const Endpoint *endpoint, GError **error)
     const Connector *ops = find_connector(endpoint->scheme);
     if (!ops) {
         fail(error, ERROR_REFUSED, "%s: rowboat does not speak %s://; start the URL with %s://",
-             endpoint->side, endpoint->scheme, CONNECTORS[0]->scheme);
+             endpoint->side, endpoint->scheme, MYSQL_CONNECTOR.scheme);
         return NULL;
     }
     Server *server = g_new0(Server, 1);

@@ -82,8 +82,9 @@ static void choose_ranges(Worker *worker, Lane *lane, Check *check)
     g_autoptr(GPtrArray) indexed =
         worker->mirror->ops->source->choose_split(worker->mirror, lane->target);
     g_autoptr(GPtrArray) split = lane_target_split(lane);
-    if (split && list_at(indexed, 0) == split->pdata[0]) {
-        lane->null_keys |= ((const Column *)split->pdata[0])->nullable;
+    const Column *first = list_at(split, 0);
+    if (first && first == list_at(indexed, 0)) {
+        lane->null_keys |= first->nullable;
         check->target_split = g_steal_pointer(&split);
     } else {
         lane_split_take(lane, g_ptr_array_new());
@@ -240,7 +241,7 @@ static bool match_rows(const Lane *lane, Check *check, GPtrArray *differences, G
 
 static char *describe_unchecked(const Lane *lane, const Check *check)
 {
-    if (check->obstacle)
+    if (check->obstacle || !check->comparison)
         return g_strdup(check->obstacle);
     GString *text = g_string_new(check->comparison->left_out->str);
     if (!lane->record->owned)

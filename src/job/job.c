@@ -142,29 +142,32 @@ Job *job_create(Store *store, const Profile *profile, const Plan *plan, GError *
 {
     if (!job_check_plan(plan, error))
         return NULL;
-    g_autoptr(Job) job = g_new(Job, 1);
-    *job = (Job){.store = store,
-                 .lock = -1,
-                 .profile = profile_new(profile->document, profile->path, profile->vars, error)};
-    if (!job->profile)
+    Profile *own = profile_new(profile->document, profile->path, profile->vars, error);
+    if (!own)
         return NULL;
+    Job *job = g_new(Job, 1);
+    *job = (Job){.store = store, .lock = -1, .profile = own};
     copy_endpoint(&job->profile->source, profile->source);
     copy_endpoint(&job->profile->target, profile->target);
-    if (!store_check(store, error) || !store_begin(store, error) ||
-        !store_end(store, record_job(job, plan, error), error))
-        return NULL;
-    return g_steal_pointer(&job);
+    if (store_check(store, error) && store_begin(store, error) &&
+        store_end(store, record_job(job, plan, error), error))
+        return job;
+    job_free(job);
+    return NULL;
 }
 
 Job *job_adopt(Store *store, gint64 id, int lock, GError **error)
 {
-    g_autoptr(Job) job = g_new(Job, 1);
+    Job *job = g_new(Job, 1);
     *job = (Job){.store = store, .id = id, .lock = lock};
     g_autoptr(JobStatus) status = store_job(store, id, error);
     g_autoptr(JobRecord) record = status ? store_job_record(store, id, error) : NULL;
     g_autofree char *yaml = record ? store_profile_text(store, id, error) : NULL;
     job->profile = yaml ? profile_parse(yaml, status->profile_path, record->vars, error) : NULL;
-    return job->profile ? g_steal_pointer(&job) : NULL;
+    if (job->profile)
+        return job;
+    job_free(job);
+    return NULL;
 }
 
 Job *job_open(Store *store, gint64 id, GError **error)
@@ -172,14 +175,15 @@ Job *job_open(Store *store, gint64 id, GError **error)
     if (!store_check(store, error))
         return NULL;
     int lock = store_lock(store, id, error);
-    g_autoptr(Job) job = lock >= 0 ? job_adopt(store, id, lock, error) : NULL;
+    Job *job = lock >= 0 ? job_adopt(store, id, lock, error) : NULL;
     /* What a killed engine left would read as running again, now that the lock is held. */
     g_autoptr(JobStatus) status =
         job && store_set_idle(store, id, error) ? store_job(store, id, error) : NULL;
-    if (!status ||
-        (status->state == JOB_RUNNING && !store_set_state(store, id, JOB_INTERRUPTED, NULL, error)))
-        return NULL;
-    return g_steal_pointer(&job);
+    if (status &&
+        (status->state != JOB_RUNNING || store_set_state(store, id, JOB_INTERRUPTED, NULL, error)))
+        return job;
+    job_free(job);
+    return NULL;
 }
 
 void job_free(Job *job)

@@ -184,24 +184,31 @@ static bool check_written_rows(const Replan *replan, GError **error)
                         table, key, flags->str);
 }
 
-Replan *replan_new(Job *job, char *const *redo, GError **error)
+static bool prepare(Replan *replan, char *const *redo, GError **error)
 {
-    g_autoptr(Replan) replan = g_new(Replan, 1);
-    *replan = (Replan){.job = job,
-                       .entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+    const Job *job = replan->job;
     if (!(replan->records = store_table_records(job->store, job->id, error)) ||
         !(replan->steps = store_steps(job->store, job->id, error)) ||
         !(replan->source = server_new(job->profile->source, error)) ||
         !(replan->target = server_new(job->profile->target, error)))
-        return NULL;
+        return false;
     survey_job(replan);
     for (; redo && *redo; redo++)
         if (!mark_redo(replan, *redo, error))
-            return NULL;
+            return false;
     return make_plan(replan, error) && check_written_rows(replan, error) &&
-                   job_check_plan(replan->plan, error)
-               ? g_steal_pointer(&replan)
-               : NULL;
+           job_check_plan(replan->plan, error);
+}
+
+Replan *replan_new(Job *job, char *const *redo, GError **error)
+{
+    Replan *replan = g_new(Replan, 1);
+    *replan = (Replan){.job = job,
+                       .entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+    if (prepare(replan, redo, error))
+        return replan;
+    replan_free(replan);
+    return NULL;
 }
 
 /* Whether the table starts over as the new plan has it, or goes if that has it no more. */

@@ -55,11 +55,11 @@ Endpoint *endpoint_new(const char *side, const char *url, GError **error)
     endpoint->side = side;
     endpoint->session = g_new0(char *, 1);
     endpoint->replicas = g_new0(char *, 1);
-    if (!apply_url(endpoint, url, error)) {
-        fail_in(error, "%s", side);
-        g_clear_pointer(&endpoint, endpoint_free);
-    }
-    return endpoint;
+    if (apply_url(endpoint, url, error))
+        return endpoint;
+    fail_in(error, "%s", side);
+    endpoint_free(endpoint);
+    return NULL;
 }
 
 Endpoint *endpoint_copy(const Endpoint *endpoint)

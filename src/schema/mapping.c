@@ -74,15 +74,16 @@ static bool choose_key(Mapping *mapping, char *const *names, GError **error)
 
 Mapping *mapping_new(const Table *source, const Table *target, char *const *key, GError **error)
 {
-    g_autoptr(Mapping) mapping = g_new(Mapping, 1);
+    Mapping *mapping = g_new(Mapping, 1);
     *mapping = (Mapping){.source = source,
                          .target = target,
                          .from = g_ptr_array_new(),
                          .to = g_ptr_array_new(),
                          .key = g_array_new(FALSE, FALSE, sizeof(guint))};
-    if (!pair_columns(mapping, error) || !choose_key(mapping, key, error))
-        return NULL;
-    return g_steal_pointer(&mapping);
+    if (pair_columns(mapping, error) && choose_key(mapping, key, error))
+        return mapping;
+    mapping_free(mapping);
+    return NULL;
 }
 
 static bool key_has(const Key *key, const Column *column)

@@ -57,16 +57,18 @@ bool store_add_retry(Store *store, gint64 table, gint64 newest, Chunk **chunk, G
         return false;
     if (!first)
         return true;
-    g_autoptr(Chunk) retry = chunk_new(RANGE_ALL, NULL, NULL);
+    Chunk *retry = chunk_new(RANGE_ALL, NULL, NULL);
     retry->retry = true;
     if (!db_begin(db, DURABLE, error) ||
         !db_end(db,
                 store_add_chunk(store, table, retry, error) &&
                     db_run(db, error, "UPDATE rejects SET retry = ?4 WHERE id IN (" RETRIABLE ")",
                            "iini", table, newest, ROWS_IN_A_RETRY, retry->id),
-                error))
+                error)) {
+        chunk_free(retry);
         return false;
-    *chunk = g_steal_pointer(&retry);
+    }
+    *chunk = retry;
     return true;
 }
 

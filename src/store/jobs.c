@@ -43,7 +43,7 @@ static JobStatus *read_status(Store *store, gint64 job, GError **error)
         " sum(" EXPECTED_ROWS ") FROM jobs j LEFT JOIN tables t ON t.job = j.id"
         " WHERE j.id = ? GROUP BY j.id",
         "i", job);
-    g_autoptr(JobStatus) status = db_next(&q) ? g_new(JobStatus, 1) : NULL;
+    JobStatus *status = db_next(&q) ? g_new(JobStatus, 1) : NULL;
     if (status)
         *status = (JobStatus){
             .id = job,
@@ -70,9 +70,10 @@ static JobStatus *read_status(Store *store, gint64 job, GError **error)
             .in_flight = db_int(&q, 26),
             .expected = db_int(&q, 27),
         };
-    if (!db_finish(&q, error) || (!status && !no_such_job(store, job, error)))
-        return NULL;
-    return g_steal_pointer(&status);
+    if (db_finish(&q, error) && (status || no_such_job(store, job, error)))
+        return status;
+    job_status_free(status);
+    return NULL;
 }
 
 JobStatus *store_job(Store *store, gint64 job, GError **error)
@@ -139,7 +140,7 @@ void job_record_free(JobRecord *record)
 
 JobRecord *store_job_record(Store *store, gint64 job, GError **error)
 {
-    g_autoptr(JobRecord) record = g_new0(JobRecord, 1);
+    JobRecord *record = g_new0(JobRecord, 1);
     record->vars = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Query query = db_query(&store->db,
                            "SELECT uid, ledger_live, in_doubt, v.name, v.value FROM jobs j"
@@ -152,9 +153,10 @@ JobRecord *store_job_record(Store *store, gint64 job, GError **error)
         if (db_peek(&query, 3))
             g_hash_table_insert(record->vars, db_text(&query, 3), db_text(&query, 4));
     }
-    if (!db_finish(&query, error) || (!record->uid && !no_such_job(store, job, error)))
-        return NULL;
-    return g_steal_pointer(&record);
+    if (db_finish(&query, error) && (record->uid || no_such_job(store, job, error)))
+        return record;
+    job_record_free(record);
+    return NULL;
 }
 
 bool store_add_job(Store *store, const Profile *profile, gint64 *job, GError **error)

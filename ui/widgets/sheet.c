@@ -89,7 +89,7 @@ void sheet_set_items(Sheet *sheet, GPtrArray *items)
 {
     g_autofree char *current =
         sheet_current(sheet) ? sheet->spec->name(sheet_current(sheet)) : NULL;
-    g_autoptr(GPtrArray) old = sheet->items;
+    GPtrArray *old = sheet->items;
     sheet->items = g_ptr_array_ref(items);
     g_ptr_array_set_size(sheet->shown, 0);
     FOR_EACH (void, item, items) {
@@ -99,6 +99,7 @@ void sheet_set_items(Sheet *sheet, GPtrArray *items)
     }
     sheet_move(sheet, 0);
     select_by_name(sheet, current);
+    g_clear_pointer(&old, g_ptr_array_unref);
 }
 
 void sheet_set_ranking(Sheet *sheet, GPtrArray *items)

@@ -80,7 +80,8 @@ static bool take_statement(Connection *connection, Object *object, const char *b
             hex->str, object->charset);
         if (!batch)
             return false;
-        bytes = converted = cell_dup(batch_cell(batch, 0, 0));
+        converted = cell_dup(batch_cell(batch, 0, 0));
+        bytes = converted;
     }
     g_autoptr(GPtrArray) tokens = bytes ? tokens_scan(bytes, lexing, NULL) : NULL;
     if (!tokens)

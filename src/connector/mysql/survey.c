@@ -105,7 +105,7 @@ static bool read_grantees(Connection *connection, Survey *survey, GError **error
 
 Survey *catalog_survey(Connection *connection, GError **error)
 {
-    g_autoptr(Survey) survey = g_new0(Survey, 1);
+    Survey *survey = g_new0(Survey, 1);
     survey->objects = list_new(object_free);
     survey->constraints = list_new(constraint_free);
     survey->grantees = list_new(g_free);
@@ -114,5 +114,8 @@ Survey *catalog_survey(Connection *connection, GError **error)
         catalog_read_grants(connection, survey, error) &&
         catalog_read_objects(connection, survey, error) &&
         read_constraints(connection, survey, error) && read_grantees(connection, survey, error);
-    return read ? g_steal_pointer(&survey) : NULL;
+    if (read)
+        return survey;
+    survey_free(survey);
+    return NULL;
 }
