@@ -34,6 +34,7 @@ typedef struct {
     bool needs_key;    /* refuses to create a table with no primary key */
     bool read_only;    /* refuses writes from ordinary accounts */
     bool lazy_commits; /* a crash can lose commits that it acknowledged */
+    bool signed_zero;  /* a FLOAT or DOUBLE keeps the sign of -0 */
     bool has_database; /* the endpoint's database exists, and is the default one */
 } ServerInfo;
 

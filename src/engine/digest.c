@@ -66,6 +66,8 @@ Comparison *comparison_new(const Mapping *mapping)
             leave_out(comparison, mapping->to->pdata[i], reason);
         else
             add_pair(comparison, i, true);
+        if (!reason && ((const Column *)mapping->from->pdata[i])->class == TYPE_JSON)
+            leave_out(comparison, mapping->to->pdata[i], "what its JSON text does not show");
     }
     FOR_EACH (const Column, column, mapping->target->columns)
         if (!g_ptr_array_find(mapping->to, column, NULL))

@@ -22,23 +22,39 @@ typedef struct {
     Writer *writer;
     Marker marker;
     gint64 flying;
-    bool told_inexact;
 } Attempt;
+
+/* Once for each column in a run, with the first row that shows it. */
+static void tell_changed(Attempt *attempt, const Batch *batch, CellPlace place, const char *what)
+{
+    Lane *lane = attempt->lane;
+    pthread_mutex_lock(&lane->lock);
+    bool first = g_hash_table_add(lane->told, GUINT_TO_POINTER(place.column));
+    pthread_mutex_unlock(&lane->lock);
+    if (!first)
+        return;
+    g_autofree char *key = mapping_show_key(lane->mapping, batch, place.row);
+    run_log(attempt->run, SEVERITY_WARNING, "inexact", lane->record->to,
+            "column %s, as in the row with %s, has %s", lane->reading.columns[place.column]->name,
+            key, what);
+}
 
 static void tell_inexact(Attempt *attempt, const Batch *batch)
 {
-    const Lane *lane = attempt->lane;
-    if (attempt->told_inexact || batch->inexact->len == 0)
+    for (guint i = 0; i < batch->inexact->len; i++)
+        tell_changed(attempt, batch, g_array_index(batch->inexact, CellPlace, i),
+                     "JSON values that their text does not give back, such as decimals, "
+                     "dates or bytes; they arrive as that text reads");
+    if (attempt->target->info.signed_zero)
         return;
-    attempt->told_inexact = true;
-    for (guint i = 0; i < batch->inexact->len; i++) {
-        guint column = g_array_index(batch->inexact, CellPlace, i).column;
-        if (i > 0 && column == g_array_index(batch->inexact, CellPlace, i - 1).column)
-            continue;
-        run_log(attempt->run, SEVERITY_WARNING, "inexact", lane->record->to,
-                "column %s has JSON values that their text does not give back, such as decimals, "
-                "dates or bytes; they arrive as that text reads",
-                lane->reading.columns[column]->name);
+    const Mapping *mapping = attempt->lane->mapping;
+    for (guint column = 0; column < mapping->written; column++) {
+        TypeClass class = ((const Column *)mapping->to->pdata[column])->class;
+        for (guint row = 0; (class == TYPE_FLOAT || class == TYPE_DOUBLE) && row < batch->rows;
+             row++)
+            if (cell_equal(batch_cell(batch, row, column), cell_of("-0")))
+                tell_changed(attempt, batch, (CellPlace){row, column},
+                             "-0, which the target stores as 0");
     }
 }
 

@@ -19,6 +19,7 @@ Lane *lane_new(const Run *run, TableRecord *record)
     Lane *lane = g_new(Lane, 1);
     *lane = (Lane){.record = record, .spec = profile_table_spec(run->profile, record->to)};
     pthread_mutex_init(&lane->lock, NULL);
+    lane->told = g_hash_table_new(NULL, NULL);
     return lane;
 }
 
@@ -36,6 +37,7 @@ void lane_free(Lane *lane)
     table_free(lane->target);
     table_spec_free(lane->spec);
     pthread_mutex_destroy(&lane->lock);
+    g_hash_table_unref(lane->told);
     g_free(lane);
 }
 

@@ -23,9 +23,10 @@ typedef struct {
     GPtrArray *pending; /* Chunk: cut earlier, and not landed; the last comes first */
     Chunk *last;        /* the range that the next one follows, or NULL */
 
-    pthread_mutex_t lock; /* for the two below */
+    pthread_mutex_t lock; /* for those below */
     guint chunk_rows;     /* the size of the next chunk; 0 before the first */
     gint64 in_flight;
+    GHashTable *told; /* the set of columns whose inexact values have been named */
 } Lane;
 
 Lane *lane_new(const Run *run, TableRecord *record); /* borrows the record */

@@ -1,5 +1,5 @@
 -- Two tables refer to each other and one row is an orphan, so no order of loading passes the checks.
--- probe: SELECT table_name, referenced_table_name, delete_rule FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND unique_constraint_schema = DATABASE() ORDER BY 1
+-- probe: SELECT table_name, referenced_table_name, REPLACE(delete_rule, 'NO ACTION', 'RESTRICT') FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND unique_constraint_schema = DATABASE() ORDER BY 1
 SET foreign_key_checks = 0;
 CREATE TABLE team (id INT PRIMARY KEY, lead_id INT NOT NULL,
  CONSTRAINT team_lead FOREIGN KEY (lead_id) REFERENCES player (id) ON DELETE RESTRICT);

@@ -100,6 +100,7 @@ static void learn(ServerInfo *info, GHashTable *variables)
     info->folds_names = is_on(variables, "lower_case_table_names");
     info->needs_key =
         is_on(variables, "sql_require_primary_key") || is_on(variables, "innodb_force_primary_key");
+    info->signed_zero = info->dialect.flavor == FLAVOR_MYSQL;
     info->read_only = is_on(variables, "read_only");
     info->lazy_commits = strcmp(flush, "0") == 0 || strcmp(flush, "2") == 0;
 }
