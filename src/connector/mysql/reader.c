@@ -22,6 +22,8 @@ static void append_read(GString *sql, const Column *column, bool as_utf8)
         sql_append(sql, "REPLACE(YEAR({name}), '1900', '0000')", column->name);
     else if (as_utf8 && column->class == TYPE_TEXT)
         sql_append(sql, "CONVERT({name} USING utf8mb4)", column->name);
+    else if (g_str_equal(column->name, "*")) /* alone, MySQL 5.7 takes it for all columns */
+        sql_append(sql, "COALESCE({name})", column->name);
     else
         sql_append_name(sql, column->name);
 }
