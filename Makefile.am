@@ -11,7 +11,13 @@ rowboat_SOURCES =
 rowboat_LDADD = $(LDADD) $(CURSES_LIBS)
 
 dist_man_MANS =
-EXTRA_DIST =
+EXTRA_DIST = bootstrap docs profiles t .ci .clang-format .clang-tidy .gitignore
+
+# Whole folders are shipped, and a build in the tree leaves its products among the tests.
+dist-hook:
+	cd $(distdir) && chmod -R u+w t && rm -f $(check_PROGRAMS) $(FUZZERS) && \
+		find t \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \) \
+			-prune -exec rm -rf {} +
 
 include src/base/local.mk
 include src/schema/local.mk

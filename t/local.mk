@@ -20,12 +20,13 @@ CLEANFILES = $(FUZZERS)
 PROVE = ROWBOAT=$(abs_builddir)/rowboat prove --exec '' --timer $(PROVE_FLAGS)
 T = $(check_PROGRAMS) $(srcdir)/t/*.t $(srcdir)/t/screen/*.t
 
-check-local: $(check_PROGRAMS)
+check-local: rowboat $(check_PROGRAMS)
 	$(PROVE) $(T)
 
 # What is worth repeating under ThreadSanitizer, and with the other client library.
 check-threads: rowboat
-	$(PROVE) $(srcdir)/t/5030-*.t $(srcdir)/t/5060-*.t $(srcdir)/t/4040-*.t
+	$(PROVE) $(srcdir)/t/1040-*.t $(srcdir)/t/3020-*.t $(srcdir)/t/3050-*.t $(srcdir)/t/4040-*.t \
+		$(srcdir)/t/5030-*.t $(srcdir)/t/5060-*.t $(srcdir)/t/screen/trouble.t
 check-client: rowboat $(check_PROGRAMS)
 	$(PROVE) $(check_PROGRAMS) $(srcdir)/t/1*.t $(srcdir)/t/4030-*.t $(srcdir)/t/5030-*.t
 

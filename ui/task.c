@@ -5,6 +5,8 @@
 #include "job/browse.h"
 #include "ui/screens/dialog.h"
 
+#include <pthread.h>
+
 enum {
     SPIN_EVERY = 120 * G_TIME_SPAN_MILLISECOND,
     PARTING_WAIT = 2 * G_TIME_SPAN_SECOND,
@@ -18,7 +20,7 @@ struct Task {
     gint64 started;
     gint ended, cancelled; /* atomic */
 
-    GMutex lock;
+    pthread_mutex_t lock;
     GPtrArray *servers; /* under the lock */
 
     /* The worker's until `ended` is set. */
@@ -34,7 +36,7 @@ static void task_clear(void *self)
     Task *task = self;
     task->ops->free(task->data);
     g_ptr_array_unref(task->servers);
-    g_mutex_clear(&task->lock);
+    pthread_mutex_destroy(&task->lock);
     g_hash_table_unref(task->passwords);
     g_clear_error(&task->error);
     endpoint_free(task->denied);
@@ -94,9 +96,9 @@ Server *task_server(Task *task, const Endpoint *endpoint, GError **error)
 {
     Server *server = task_may_go_on(task, error) ? server_new(endpoint, error) : NULL;
     if (server) {
-        g_mutex_lock(&task->lock);
+        pthread_mutex_lock(&task->lock);
         g_ptr_array_add(task->servers, server);
-        g_mutex_unlock(&task->lock);
+        pthread_mutex_unlock(&task->lock);
     }
     return server;
 }
@@ -105,9 +107,9 @@ static void *work(void *self)
 {
     Task *task = self;
     task->ops->work(task, task->data, &task->error);
-    g_mutex_lock(&task->lock);
+    pthread_mutex_lock(&task->lock);
     g_ptr_array_set_size(task->servers, 0);
-    g_mutex_unlock(&task->lock);
+    pthread_mutex_unlock(&task->lock);
     g_atomic_int_set(&task->ended, true);
     task_unref(task);
     return NULL;
@@ -135,7 +137,7 @@ void task_start(App *app, const TaskOps *ops, void *data)
     Task *task = g_atomic_rc_box_new0(Task);
     task->ops = ops;
     task->data = data;
-    g_mutex_init(&task->lock);
+    pthread_mutex_init(&task->lock, NULL);
     task->servers = list_new(server_free);
     task->passwords = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     run_take(app, task);
@@ -197,10 +199,10 @@ bool task_poll(App *app)
 static void *interrupt(void *self)
 {
     Task *task = self;
-    g_mutex_lock(&task->lock);
+    pthread_mutex_lock(&task->lock);
     FOR_EACH (Server, server, task->servers)
         server_interrupt(server);
-    g_mutex_unlock(&task->lock);
+    pthread_mutex_unlock(&task->lock);
     task_unref(task);
     g_atomic_int_add(&interrupters, -1);
     return NULL;

@@ -23,10 +23,10 @@ _FENCE = scratch("fence")
 
 def _sanitizer_options():
     """Reports go to files, where the harness finds even those of a detached engine."""
-    return {
-        name: f"{os.environ.get(name, '')}:log_path={SANITIZER_LOG}:exitcode=99"
-        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
-    }
+    own = {"ASAN_OPTIONS": "", "UBSAN_OPTIONS": "print_stacktrace=1",
+           "TSAN_OPTIONS": f"suppressions='{TOP}/t/lib/tsan.supp'"}
+    return {name: f"{options}:{os.environ.get(name, '')}:log_path={SANITIZER_LOG}:exitcode=99"
+            for name, options in own.items()}
 
 
 class Result:
