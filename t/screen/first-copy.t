@@ -82,7 +82,7 @@ def edits_are_saved_as_a_profile_that_runs():
     contains(saved, "workers: 2", "saver@")
     lacks(saved, "p@ss", "p%40ss")
 
-    rowboat.run("run", "mine.yaml", env={"MYSQL_PWD": None}, expect=2)
+    rowboat.run("run", "mine.yaml", expect=2)
     source.sql("ALTER USER saver IDENTIFIED BY ''")
     rowboat.run("run", "mine.yaml")
     equal((copy.tables(), copy.count("客户")), (["客户"], 10))

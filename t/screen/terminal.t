@@ -39,7 +39,8 @@ def escape_sequences_in_names_are_shown_and_not_obeyed():
     console.press("Enter").at(f"{shown}.*", f"› {shown}").press("Escape").at("tables")
     console.press("p").at("plan", f"EXISTS `{shown}").press("Escape").at("tables")
     console.launch().expect(f"{shown}.* done")
-    lacks(console.text + console.fact("pane_title").replace("gotcha", "\u202e"), "\u202e")
+    lacks(console.text, "\u202e")
+    lacks(console.fact("pane_title"), "gotcha")
     console.quit()
 
 
