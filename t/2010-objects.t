@@ -172,6 +172,20 @@ def a_merge_table_is_left_behind_and_no_row_is_doubled():
 
 
 @test
+def a_target_that_folds_names_takes_mixed_case_and_refuses_twins():
+    folding = Server("mariadb", "--lower-case-table-names=1")
+    shop, target = mariadb.database("""CREATE TABLE Items (id INT PRIMARY KEY, v INT, KEY (v));
+        CREATE TABLE Parts (item INT REFERENCES Items (id)); CREATE VIEW Seen AS SELECT * FROM Items;
+        CREATE TRIGGER Mark BEFORE INSERT ON Parts FOR EACH ROW SET NEW.item = 1;
+        INSERT INTO Items VALUES (1, 1)"""), folding.absent("Mixed")
+    copy(shop, target)
+    equal(target.value("INSERT INTO parts VALUES (7); SELECT v FROM seen JOIN parts ON id = item"), 1)
+    contains(copy(shop, target, 2).lines("error"), "Items", "already has rows")
+    shop.sql("CREATE TABLE items (id INT)")
+    contains(copy(shop, folding.absent(), 2).lines("error"), "Items", "items", "both")
+
+
+@test
 def a_binary_log_that_forbids_a_function_is_found_first():
     logged = Server("mariadb", "--log-bin=binlog")
     shop, target = mariadb.database("CREATE FUNCTION dice() RETURNS INT RETURN RAND() * 6"), logged.absent()

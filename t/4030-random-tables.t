@@ -71,7 +71,8 @@ def temporal(rng):
         ("DATE", lambda: f"'{day(0, 9999, 0)}'"),
         (f"TIME({digits})", lambda: f"'{rng.choice(['', '-'])}{clock(rng.choice([0, 23, 837]))}'"),
         (f"DATETIME({digits})", lambda: f"'{day(0, 9998, 0)} {clock(rng.randrange(23))}'"),
-        (f"TIMESTAMP({digits})", lambda: f"'{day(1969, 2038, 1)} {clock(rng.randrange(24))}'"),
+        (f"TIMESTAMP({digits})", lambda: rng.choice(
+            [0, f"FROM_UNIXTIME({rng.randint(1, 2 ** 31 - 2)}.{rng.randrange(10 ** 6):06})"])),
     ])
 
 

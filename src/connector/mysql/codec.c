@@ -3,11 +3,26 @@
 #include "schema/number.h"
 #include "schema/sql.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
+
+static const char BELOW_ALL[] = "-1e300";
 
 static bool is_exact_number(const Column *column)
 {
     return column->class == TYPE_INTEGER || column->class == TYPE_DECIMAL;
+}
+
+/* What a FLOAT(M,D) or DOUBLE(M,D) stores for a value beyond its range, or 0. */
+static double ceiling_of(const Column *column)
+{
+    if ((column->class != TYPE_FLOAT && column->class != TYPE_DOUBLE) || !column->precision)
+        return 0;
+    double most = pow(10, column->precision - column->scale) - 1 / pow(10, column->scale);
+    if (column->class == TYPE_DOUBLE)
+        return most;
+    return most < FLT_MAX ? (double)(float)most : 0;
 }
 
 Codec codec_choose(const Column *from, const Column *to, Dialect target)
@@ -33,16 +48,28 @@ Codec codec_choose(const Column *from, const Column *to, Dialect target)
     else
         codec.form = FORM_PLAIN;
     codec.rewritten |= to->class == TYPE_BIT && from->class != TYPE_BIT;
+    codec.ceiling = g_str_equal(from->type, to->type) ? ceiling_of(to) : 0;
     codec.bare = codec.form == FORM_PLAIN && is_exact_number(from) && is_exact_number(to);
     return codec;
 }
 
+bool codec_is_forced(const Codec *codec, Cell cell)
+{
+    if (codec->to->class == TYPE_ENUM)
+        return cell_equal(cell, cell_of("0"));
+    return codec->ceiling > 0 && (cell.data == BELOW_ALL || cell.data == BELOW_ALL + 1);
+}
+
 Cell codec_encode(const Codec *codec, Cell cell, GString *scratch)
 {
+    Number number;
+    /* Given as it reads, the ceiling may be refused, or rounded to the double beside it. */
+    if (codec->ceiling > 0 && !cell.null && number_parse(cell, &number) &&
+        fabs(number_to_double(&number)) == codec->ceiling)
+        return cell_of(BELOW_ALL + !number.negative);
     if (!codec->rewritten || cell.null)
         return cell;
     guint64 position = 0;
-    Number number;
     if (value_has_labels(codec->to)) {
         value_position(codec->from, codec->to, cell, &position);
         g_string_printf(scratch, "%" G_GUINT64_FORMAT, position);

@@ -16,6 +16,7 @@ typedef struct {
     const Column *from, *to;
     Form form;
     const char *charset;
+    double ceiling; /* where the column clamps values, or 0 */
     bool bare;      /* FORM_PLAIN that needs no quotes */
     bool rewritten; /* the cell is not sent as it was read */
 } Codec;
@@ -24,6 +25,12 @@ Codec codec_choose(const Column *from, const Column *to, Dialect target);
 
 /* The bytes to send for a cell that is no misfit. They may be in scratch. */
 Cell codec_encode(const Codec *codec, Cell cell, GString *scratch);
+
+/*
+ * Whether what codec_encode returned is stored only by a lax session, with one warning: an ENUM's
+ * position 0, or a number that is to be clamped.
+ */
+bool codec_is_forced(const Codec *codec, Cell cell);
 
 /* These take what codec_encode returned. */
 void codec_append_literal(GString *sql, const Codec *codec, Cell cell);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    OUT_OF_RANGE = 1264,
     DATA_TRUNCATED = 1265,
     DEPRECATED_SYNTAX = 1287,
     UNSAFE_FOR_STATEMENT_LOG = 1592,
@@ -32,25 +33,28 @@ static const Column *column_named(const Mapping *mapping, const char *message)
     return named;
 }
 
-static bool is_harmless(const Mapping *mapping, const Batch *warnings, guint row, guint *blanks)
+static bool is_harmless(const Mapping *mapping, const Batch *warnings, guint row, guint *forced)
 {
     guint64 code = value_number(batch_cell(warnings, row, 1));
     if (code == DEPRECATED_SYNTAX || code == UNSAFE_FOR_STATEMENT_LOG)
         return true;
-    if (code != DATA_TRUNCATED)
+    if (code != DATA_TRUNCATED && code != OUT_OF_RANGE)
         return false;
     g_autofree char *message = cell_dup(batch_cell(warnings, row, 2));
     const Column *column = column_named(mapping, message);
     /* A generated column rounds its result here as it did on the source. */
     if (column && column->generated != GENERATED_NO)
         return cell_equal(batch_cell(warnings, row, 0), cell_of("Note"));
-    if (!column || column->class != TYPE_ENUM || *blanks == 0)
+    bool may_be_forced = column && (code == OUT_OF_RANGE ? column->class == TYPE_FLOAT ||
+                                                               column->class == TYPE_DOUBLE
+                                                         : column->class == TYPE_ENUM);
+    if (!may_be_forced || *forced == 0)
         return false;
-    --*blanks;
+    --*forced;
     return true;
 }
 
-bool complaint_check_warnings(Connection *connection, const Mapping *mapping, guint blanks,
+bool complaint_check_warnings(Connection *connection, const Mapping *mapping, guint forced,
                               GError **error)
 {
     guint count = client_outcome(connection).warnings;
@@ -60,7 +64,7 @@ bool complaint_check_warnings(Connection *connection, const Mapping *mapping, gu
     if (!warnings)
         return false;
     for (guint row = 0; row < warnings->rows; row++)
-        if (!is_harmless(mapping, warnings, row, &blanks)) {
+        if (!is_harmless(mapping, warnings, row, &forced)) {
             Cell message = batch_cell(warnings, row, 2);
             return fail(error, ERROR_DATA, "%.*s", (int)message.length, message.data);
         }

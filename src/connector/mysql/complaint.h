@@ -6,9 +6,9 @@
 
 /*
  * Looks through the warnings of the statement that just wrote rows. Fails with ERROR_DATA, and the
- * first of them, if any may mean a changed value. `blanks` warnings about ENUMs are expected.
+ * first of them, if any may mean a changed value. Each of `forced` cells draws one.
  */
-bool complaint_check_warnings(Connection *connection, const Mapping *mapping, guint blanks,
+bool complaint_check_warnings(Connection *connection, const Mapping *mapping, guint forced,
                               GError **error);
 
 /* A reject for a row that drew this message, with a cause that rows which fail alike share. */

@@ -16,6 +16,9 @@ static bool can_seek(const Connection *connection, const Column *column)
     if (connection->info.dialect.flavor == FLAVOR_MARIADB && column->fixed && column->collation &&
         strstr(column->collation, "nopad"))
         return false;
+    /* In seeking, the server rounds a bound to the D of FLOAT(M,D), and may then miss its row. */
+    if ((column->class == TYPE_FLOAT || column->class == TYPE_DOUBLE) && column->precision)
+        return false;
     if (column->class == TYPE_ENUM)
         return column->members->len <= MOST_LISTED_LABELS;
     return column->class != TYPE_SET && !column_is_short_year(column) &&

@@ -119,7 +119,7 @@ static Cell encode(Statements *statements, Parcel *parcel, guint index, guint co
     const Codec *codec = &statements->codecs[column];
     Cell cell = batch_cell(parcel->batch, parcel->rows[index], column);
     cell = codec_encode(codec, cell, statements->scratch);
-    parcel->blanks += codec->to->class == TYPE_ENUM && cell.length == 1 && cell.data[0] == '0';
+    parcel->forced += codec_is_forced(codec, cell);
     return cell;
 }
 
@@ -154,7 +154,7 @@ static gsize fill(void *data, char *buffer, gsize room)
 bool statements_load(Statements *statements, Parcel *parcel, GError **error)
 {
     Stream stream = {.statements = statements, .parcel = parcel};
-    parcel->blanks = 0;
+    parcel->forced = 0;
     start_text(statements, "");
     return client_load(statements->connection, statements->load, fill, &stream, error);
 }
@@ -231,7 +231,7 @@ bool statements_prepare_insert(Statements *statements, Parcel *parcel, GError **
     guint most = parcel->count;
     start_text(statements, statements->head);
     gsize start = statements->text->len;
-    parcel->blanks = 0;
+    parcel->forced = 0;
     parcel->count = 1;
     bool fits = row_bound(statements, parcel->batch, parcel->rows[0]) <= room;
     if (!append_row(statements, parcel, 0, fits ? room : room / 4 / MAX(statements->columns, 1),

@@ -18,7 +18,7 @@ typedef struct {
     const Batch *batch;
     const guint *rows;
     guint count;
-    guint blanks; /* set when they are sent: ENUM cells at position 0, which each draw a warning */
+    guint forced; /* set when they are sent: the cells of which codec_is_forced holds */
 } Parcel;
 
 void statements_init(Statements *statements, Connection *connection, const Mapping *mapping,

@@ -73,7 +73,7 @@ static Reject *find_misfit(const Writer *writer, const Batch *batch, guint row)
 static bool check_outcome(Writer *writer, const Parcel *parcel, gint64 *affected, GError **error)
 {
     *affected = client_outcome(writer->connection).affected;
-    if (!complaint_check_warnings(writer->connection, writer->mapping, parcel->blanks, error))
+    if (!complaint_check_warnings(writer->connection, writer->mapping, parcel->forced, error))
         return false;
     bool as_expected = writer->mode == WRITE_INSERT    ? *affected == parcel->count
                        : writer->mode == WRITE_IGNORE  ? *affected <= parcel->count
@@ -88,13 +88,13 @@ static bool insert(Writer *writer, Parcel *parcel, gint64 *affected, bool *ran, 
     Connection *connection = writer->connection;
     if (!statements_prepare_insert(&writer->statements, parcel, error))
         return false;
-    /* Only a lax session stores an ENUM's position 0. Other faults still show, as warnings. */
-    if (parcel->blanks && !client_run(connection, error, "SET sql_mode = '" CLIENT_LAX_MODE "'"))
+    /* Only a lax session stores forced values. Other faults still show, as warnings. */
+    if (parcel->forced && !client_run(connection, error, "SET sql_mode = '" CLIENT_LAX_MODE "'"))
         return false;
     g_autoptr(GError) cause = NULL;
     *ran = statements_insert(&writer->statements, &cause);
     bool ok = *ran && check_outcome(writer, parcel, affected, &cause);
-    if (parcel->blanks && !error_is(cause, ERROR_LOST) &&
+    if (parcel->forced && !error_is(cause, ERROR_LOST) &&
         !client_run(connection, error, "SET sql_mode = '" CLIENT_STRICT_MODE "'"))
         return false;
     return ok || fail_take(error, &cause);
