@@ -23,7 +23,14 @@ static Exit exit_of(const Outcome *outcome, const GError *cause)
         return EXIT_PAUSED;
     if (cause)
         return EXIT_FAILED;
-    return outcome->verified && show_differs(outcome->tables) ? EXIT_DIFFERENT : EXIT_DONE;
+    if (!outcome->verified)
+        return EXIT_DONE;
+    if (show_differs(outcome->tables))
+        return EXIT_DIFFERENT;
+    FOR_EACH (const TableStatus, table, outcome->tables)
+        if (table->verification.verdict == VERDICT_UNCHECKED)
+            return EXIT_FAILED;
+    return EXIT_DONE;
 }
 
 static bool print_results(const Outcome *outcome, GError **error)
@@ -77,6 +84,8 @@ static void say_differences(const GPtrArray *tables)
         g_autofree char *verdict = summary_verdict(&table->verification);
         if (table->verification.verdict == VERDICT_DIFFERENT)
             say(SEVERITY_ERROR, "%s: the target differs from the source: %s", table->to, verdict);
+        if (table->verification.verdict == VERDICT_UNCHECKED)
+            say(SEVERITY_ERROR, "%s: not checked: %s", table->to, table->verification.unchecked);
     }
 }
 

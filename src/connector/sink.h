@@ -41,6 +41,8 @@ struct SinkOps {
     bool (*remove)(Connection *connection, const Reading *reading, const Range *range,
                    gint64 *removed, GError **error);
 
+    bool (*count)(Connection *connection, const Table *table, gint64 *rows, GError **error);
+
     /* It may commit the open transaction first. Adds what the server warns of, as char *. */
     bool (*run_step)(Connection *connection, const Step *step, GPtrArray *warnings, GError **error);
     /* Whether the catalog shows the object that the step makes. */

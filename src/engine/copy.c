@@ -72,7 +72,8 @@ static bool begin_table(Worker *worker, Lane *lane, GError **error)
 {
     lane_split_take(lane, worker->source->ops->source->choose_split(worker->source, lane->source));
     return (!lane->record->owned || check_empty(worker, lane, error)) &&
-           store_set_layout(worker->run->store, lane->record->id, &lane->reading, error);
+           store_set_layout(worker->run->store, lane->record->id, &lane->reading, lane->mapping,
+                            error);
 }
 
 static bool restart_table(Worker *worker, Lane *lane, GError **error)
@@ -99,6 +100,11 @@ static bool clear_pending(Worker *worker, Lane *lane, GError **error)
                     "a %s table cannot undo a chunk that was cut short, and this one has rows "
                     "that are not the job's; put it back as it was, then cancel and copy again",
                     lane->target->engine);
+    if (((const Chunk *)lane->pending->pdata[0])->retry)
+        return fail(error, ERROR_FAILED,
+                    "a retry was cut short, and a %s table does not show which of its rows "
+                    "landed; resume with --redo %s to copy it again",
+                    lane->target->engine, lane->record->to);
     g_autoptr(GPtrArray) split = lane_target_split(lane);
     if (!split)
         return restart_table(worker, lane, error);
@@ -119,6 +125,10 @@ static bool open_target(Worker *worker, Lane *lane, GError **error)
     lane->target = lane_describe(worker_target(worker, error), record->to, error);
     if (!lane->target || !lane_map(lane, error) || (record->started && !check_layout(lane, error)))
         return false;
+    if (lane->spec->write == WRITE_UPSERT && !mapping_key_is_unique(lane->mapping))
+        return fail(error, ERROR_FAILED,
+                    "write: upsert needs a unique key of the target on the columns that identify "
+                    "a row; add one, and resume");
     lane->serial = !lane->target->transactional;
     lane->reading.find_inexact = true;
     return true;
@@ -235,33 +245,87 @@ static bool wants_retry(G_GNUC_UNUSED Run *run, const TableRecord *record)
 }
 
 /* Rejects are written as they were read, whatever has become of the source since. */
-static bool open_retry(Worker *worker, Lane *lane, void *newest, GError **error)
+static void recall_source(const Run *run, Lane *lane)
 {
     const TableRecord *record = lane->record;
-    lane->own = g_memdup2(newest, sizeof(gint64));
+    Table *source = lane->source = table_new(run->profile->source->database, record->from);
+    g_autoptr(GStrvBuilder) key = g_strv_builder_new();
+    FOR_EACH (const Column, column, record->layout)
+        g_ptr_array_add(source->columns, column_new(column->name, column->type, column->charset));
+    FOR_EACH (const Column, column, record->key) {
+        g_strv_builder_add(key, column->name);
+        if (!table_column(source, column->name))
+            g_ptr_array_add(source->columns,
+                            column_new(column->name, column->type, column->charset));
+    }
+    FOR_EACH (Column, column, source->columns)
+        column->nullable = true;
+    if (!lane->spec->key && record->key->len > 0)
+        lane->spec->key = g_strv_builder_end(key);
+}
+
+static bool open_retry(Worker *worker, Lane *lane, void *all, GError **error)
+{
+    const TableRecord *record = lane->record;
+    lane->own = g_memdup2(all, sizeof(bool));
     lane->free_own = g_free;
-    lane->source = table_new(worker->run->profile->source->database, record->from);
-    g_ptr_array_unref(lane->source->columns);
-    lane->source->columns = g_ptr_array_ref(record->layout);
+    recall_source(worker->run, lane);
+    if (steps_change_rows(worker->run, record->to))
+        run_log(worker->run, SEVERITY_WARNING, NULL, record->to,
+                "its `after` statements have run, and do not run again for retried rows");
     return open_target(worker, lane, error) && load_pending(worker, lane, true, error) &&
            steps_lift_triggers(worker, record->to, error);
 }
 
 static bool cut_retry(Worker *worker, Lane *lane, Chunk **chunk, GError **error)
 {
-    const gint64 *newest = lane->own;
-    return (*chunk = take_pending(lane)) ||
-           store_add_retry(worker->run->store, lane->record->id, *newest, chunk, error);
+    const Run *run = worker->run;
+    const bool *all = lane->own;
+    return (*chunk = take_pending(lane)) || !*all ||
+           store_add_retry(run->store, lane->record->id, run->newest_reject, chunk, error);
 }
 
 bool copy_rejects(Run *run, bool all, GError **error)
 {
     static const Pass PASS = {wants_retry, open_retry, cut_retry, land_chunk,
                               NULL,        "retrying", "retrying"};
-    gint64 newest = 0;
     bool begun = false;
-    if (all ? !store_newest_reject(run->store, &newest, error)
-            : !store_has_pending_retry(run->store, run->job, &begun, error))
-        return false;
-    return !(all || begun) || crew_run(run, &PASS, &newest, error);
+    all = all && run->newest_reject > 0;
+    return store_has_pending_retry(run->store, run->job, &begun, error) &&
+           (!(all || begun) || crew_run(run, &PASS, &all, error));
+}
+
+static bool count_rows(Run *run, const TableRecord *record, const Table *table, GError **error)
+{
+    Connection *target = run->director.target;
+    g_autoptr(TableSpec) spec = profile_table_spec(run->profile, record->to);
+    gint64 count = 0;
+    if (spec->write == WRITE_REPLACE || spec->write == WRITE_UPSERT ||
+        steps_change_rows(run, record->to))
+        return true;
+    return target->ops->sink->count(target, table, &count, error) &&
+           (count >= record->written ||
+            fail(error, ERROR_FAILED,
+                 "%s: this %s table has %s of the %s written, so a restart of the target has "
+                 "lost some; resume with --redo %s",
+                 record->to, table->engine, text_count(count).text,
+                 text_amount(record->written, "row").text, record->to));
+}
+
+bool copy_check_counts(Run *run, GError **error)
+{
+    Connection *target = run->director.target;
+    g_autoptr(GPtrArray) records = store_table_records(run->store, run->job, error);
+    g_autoptr(GPtrArray) tables =
+        records ? target->ops->catalog->tables(target, target->endpoint->database, error) : NULL;
+    g_autoptr(GHashTable) fragile = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Table, table, tables)
+        if (table->kind == TABLE_BASE && !table->transactional)
+            g_hash_table_insert(fragile, table->name, table);
+    FOR_EACH (const TableRecord, record, records) {
+        const Table *table = g_hash_table_lookup(fragile, record->to);
+        if (table && record->unsettled && !count_rows(run, record, table, error))
+            return false;
+    }
+    return tables != NULL;
 }

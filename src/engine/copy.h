@@ -7,7 +7,10 @@
 /* The rows and the steps of each table that is not done. */
 bool copy_tables(Run *run, GError **error);
 
-/* Finishes the retries that were begun. With `all`, gives each other reject one more try too. */
+/* Finishes the retries that were begun. With `all`, tries those of earlier runs too. */
 bool copy_rejects(Run *run, bool all, GError **error);
+
+/* A table with no transactions can lose rows that the ledger has counted, so they are counted. */
+bool copy_check_counts(Run *run, GError **error);
 
 #endif

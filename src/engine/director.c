@@ -35,7 +35,7 @@ static bool retry_rejects(Run *run, GError **error)
 
 static bool copy_rows(Run *run, GError **error)
 {
-    if (!snapshot_hold(run, error) || !copy_tables(run, error))
+    if (!snapshot_hold(run, error) || !copy_tables(run, error) || !copy_check_counts(run, error))
         return false;
     /* A percentage may be passed only now that the total is known. */
     return limit_holds_at_end(run, NULL) ||

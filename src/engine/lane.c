@@ -102,7 +102,7 @@ static guint next_size(Lane *lane, const Run *run)
 {
     pthread_mutex_lock(&lane->lock);
     if (!lane->chunk_rows)
-        lane->chunk_rows = first_size(lane, run);
+        lane->chunk_rows = lane->first_rows = first_size(lane, run);
     if (run->profile->chunk_rows)
         lane->chunk_rows = MIN(lane->chunk_rows, run->profile->chunk_rows);
     guint rows = lane->chunk_rows;
@@ -112,11 +112,14 @@ static guint next_size(Lane *lane, const Run *run)
 
 void lane_pace(Lane *lane, gint64 rows, gint64 bytes, double seconds)
 {
-    double scale = fmin(CHUNK_SECONDS / seconds, CHUNK_BYTES / (double)MAX(bytes, 1));
+    double by_time = (double)rows * fmin(CHUNK_SECONDS / seconds, GROWTH);
+    double by_bytes = (double)rows * CHUNK_BYTES / (double)MAX(bytes, 1);
     pthread_mutex_lock(&lane->lock);
-    /* A small chunk that went quickly says little: its time is mostly the commit's. */
-    if (lane->chunk_rows && (scale < 1 || rows * 2 >= lane->chunk_rows))
-        lane->chunk_rows = (guint)CLAMP((double)rows * fmin(scale, GROWTH), 1, MOST_ROWS);
+    /* On a slow link the time is all round trips, which a smaller chunk would only multiply. */
+    double size = fmin(fmax(by_time, lane->first_rows), by_bytes);
+    /* A chunk much smaller than it was meant to be says little, unless its rows were large. */
+    if (lane->chunk_rows && (rows * 2 >= lane->chunk_rows || bytes > CHUNK_BYTES))
+        lane->chunk_rows = (guint)CLAMP(size, 1, MOST_ROWS);
     pthread_mutex_unlock(&lane->lock);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 
     pthread_mutex_t lock; /* for those below */
     guint chunk_rows;     /* the size of the next chunk; 0 before the first */
+    guint first_rows;
     gint64 in_flight;
     GHashTable *told; /* the set of columns whose inexact values have been named */
 } Lane;

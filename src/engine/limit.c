@@ -35,7 +35,9 @@ static bool judge(Run *run, gint64 more, bool at_end, GError **error)
     gint64 total = at_end ? read : MAX(run->expected, read);
     pthread_mutex_unlock(&run->lock);
 
-    if (limit.rows >= 0 && rejected > limit.rows)
+    if (limit.rows == 0 && rejected > 0)
+        return fail(error, ERROR_LIMIT, "rows are rejected, and the error limit allows none");
+    if (limit.rows > 0 && rejected > limit.rows)
         return fail(error, ERROR_LIMIT, "more rows are rejected than the error limit of %s allows",
                     text_amount(limit.rows, "row").text);
     if (limit.percent >= 0 && (at_end || total > read || rejected > FEW_REJECTS) &&

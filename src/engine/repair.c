@@ -1,6 +1,6 @@
 /*
  * A repair does only what the copy itself might have done. It deletes rows only from a table that
- * the job found empty, and overwrites others' rows only under write: replace or upsert.
+ * is the job's alone, and overwrites others' rows only under write: replace or upsert.
  */
 #include "engine/repair.h"
 
@@ -11,13 +11,16 @@
 #include "engine/feed.h"
 #include "engine/steps.h"
 
+/* In this order, since a row that goes or changes may hold a unique value of one that comes. */
+typedef enum { MEND_DELETE, MEND_OVERWRITE, MEND_INSERT, MENDS } Mend;
+
 /* A lane's own. */
 typedef struct {
     Audit *audit;
     gint64 *repaired;
     GPtrArray *key[SIDES]; /* const Column; empty when nothing identifies a row */
-    bool unique;           /* the target keeps that key unique */
-    bool overwrites;
+    bool unique;           /* the target has at most one row under each key */
+    bool deletes, overwrites;
     gint64 refused;
     char *first_refusal;
 } Repair;
@@ -46,24 +49,33 @@ static bool open_repair(Worker *worker, Lane *lane, void *data, GError **error)
     *repair = (Repair){.audit = audit,
                        .repaired = g_hash_table_lookup(audit->differing, record->to),
                        .key = {g_ptr_array_new(), g_ptr_array_new()},
-                       .unique = comparison->key->len && mapping_key_is_unique(lane->mapping)};
-    repair->overwrites = repair->unique && (record->owned || lane->spec->write == WRITE_REPLACE ||
-                                            lane->spec->write == WRITE_UPSERT);
+                       .unique = comparison->key->len && mapping_key_is_unique(lane->mapping),
+                       .deletes = record->owned && lane->spec->existing_rows != EXISTING_KEEP};
     for (Side side = 0; side < SIDES; side++)
         for (guint i = comparison->count; i < comparison->columns[side]->len; i++)
             g_ptr_array_add(repair->key[side], comparison->columns[side]->pdata[i]);
+    FOR_EACH (const Column, column, repair->key[SIDE_TARGET])
+        repair->unique &= !column->nullable;
+    repair->overwrites = repair->unique && (repair->deletes || lane->spec->write == WRITE_REPLACE ||
+                                            lane->spec->write == WRITE_UPSERT);
     lane->own = repair;
     lane->free_own = repair_free;
-    return steps_lift_triggers(worker, record->to, error);
+    return true;
 }
 
-static Reading by_key(const Lane *lane, Side side)
+static const char *find_obstacle(const Run *run, const Lane *lane)
 {
     const Repair *repair = lane->own;
-    Reading reading = side == SIDE_SOURCE ? lane->reading : (Reading){.table = lane->target};
-    reading.split = (const Column *const *)repair->key[side]->pdata;
-    reading.split_count = repair->key[side]->len;
-    return reading;
+    if (steps_change_rows(run, lane->record->to))
+        return "its `after` statements may have changed its rows, and a repair would undo that; "
+               "`resume --redo` copies it again and runs them";
+    if (!repair->deletes && repair->key[SIDE_SOURCE]->len == 0)
+        return "it has no key, and may have rows that are not the job's; name a `key` in the "
+               "profile and resume with --reload";
+    if (repair->deletes && !repair->unique && !lane->target->transactional)
+        return "it has no unique key and no transactions, so a break would lose rows; "
+               "`resume --redo` copies it again";
+    return NULL;
 }
 
 static bool write_batch(Connection *target, Writer *writer, const Lane *lane, const Batch *batch,
@@ -82,20 +94,26 @@ static bool write_batch(Connection *target, Writer *writer, const Lane *lane, co
     return true;
 }
 
-/* Deletes the range from the target, or writes it from the source. */
-static bool mend_range(Worker *worker, const Lane *lane, Side side, const Range *range,
+static Side side_of(Mend mend)
+{
+    return mend == MEND_DELETE ? SIDE_TARGET : SIDE_SOURCE;
+}
+
+static bool mend_range(Worker *worker, const Lane *lane, Mend mend, const Range *range,
                        GError **error)
 {
-    const Repair *repair = lane->own;
+    const GPtrArray *key = ((const Repair *)lane->own)->key[side_of(mend)];
     Connection *target = worker->target;
-    Reading reading = by_key(lane, side);
+    Reading reading = mend == MEND_DELETE ? (Reading){.table = lane->target} : lane->reading;
+    reading.split = (const Column *const *)key->pdata;
+    reading.split_count = key->len;
     gint64 removed = 0;
-    if (side == SIDE_TARGET)
+    if (mend == MEND_DELETE)
         return target->ops->sink->remove(target, &reading, range, &removed, error);
 
     g_autoptr(Feed) feed = feed_new(worker, SIDE_SOURCE, &reading, range, error);
     Writer *writer = target->ops->sink->writer_new(
-        target, lane->mapping, repair->overwrites ? WRITE_UPSERT : WRITE_INSERT);
+        target, lane->mapping, mend == MEND_OVERWRITE ? WRITE_UPSERT : WRITE_INSERT);
     const Batch *batch = NULL;
     bool ok = feed != NULL;
     while (ok && (ok = feed_next(feed, &batch, error)) && batch)
@@ -104,19 +122,19 @@ static bool mend_range(Worker *worker, const Lane *lane, Side side, const Range 
     return ok;
 }
 
-/* Whether the rows under the key are to be deleted (SIDE_TARGET), or written (SIDE_SOURCE). */
-static bool concerns(const Lane *lane, const Mismatch *mismatch, Side side)
+/* Where a key is not unique, all the rows under it go and come again. */
+static bool calls_for(const Repair *repair, const Mismatch *mismatch, Mend mend)
 {
-    const Repair *repair = lane->own;
-    bool owned = lane->record->owned;
-    if (!mismatch->key[side])
-        return false;
-    if (side == SIDE_TARGET)
-        return owned && !(repair->unique && mismatch->key[SIDE_SOURCE]);
-    return owned || repair->overwrites || !mismatch->key[SIDE_TARGET];
+    bool in_source = mismatch->key[SIDE_SOURCE], in_target = mismatch->key[SIDE_TARGET];
+    bool goes = in_target && repair->deletes && !(repair->unique && in_source);
+    if (mend == MEND_DELETE)
+        return goes;
+    if (mend == MEND_OVERWRITE)
+        return in_source && in_target && repair->overwrites;
+    return in_source && (goes || !in_target);
 }
 
-static bool mend_keys(Worker *worker, const Lane *lane, Side side, GError **error)
+static bool mend_keys(Worker *worker, const Lane *lane, Mend mend, GError **error)
 {
     Repair *repair = lane->own;
     for (gint64 after = 0;;) {
@@ -127,52 +145,56 @@ static bool mend_keys(Worker *worker, const Lane *lane, Side side, GError **erro
         GString *packed = g_string_new(NULL);
         FOR_EACH (const Mismatch, mismatch, mismatches) {
             after = mismatch->id;
-            if (!concerns(lane, mismatch, side))
+            if (!calls_for(repair, mismatch, mend))
                 continue;
-            g_string_append_len(packed, g_bytes_get_data(mismatch->key[side], NULL),
-                                (gssize)g_bytes_get_size(mismatch->key[side]));
-            if (side == SIDE_SOURCE || !mismatch->key[SIDE_SOURCE])
+            GBytes *key = mismatch->key[side_of(mend)];
+            g_string_append_len(packed, g_bytes_get_data(key, NULL), (gssize)g_bytes_get_size(key));
+            if (mend != MEND_DELETE || !mismatch->key[SIDE_SOURCE])
                 *repair->repaired +=
                     MAX(mismatch->unmatched[SIDE_SOURCE], mismatch->unmatched[SIDE_TARGET]);
         }
         g_autoptr(GBytes) keys = g_string_free_to_bytes(packed);
-        if (g_bytes_get_size(keys) > 0 && repair->key[side]->len > 0 &&
-            !mend_range(worker, lane, side, &(Range){RANGE_KEYS, keys, NULL}, error))
+        if (g_bytes_get_size(keys) > 0 &&
+            !mend_range(worker, lane, mend, &(Range){RANGE_KEYS, keys, NULL}, error))
             return false;
     }
 }
 
 /* With no key, the mismatches are only counted, and the whole table is written again. */
-static bool mend_side(Worker *worker, const Lane *lane, Side side, GError **error)
+static bool mend_table(Worker *worker, const Lane *lane, GError **error)
 {
-    const Repair *repair = lane->own;
-    return mend_keys(worker, lane, side, error) &&
-           (repair->key[side]->len > 0 ||
-            mend_range(worker, lane, side, &(Range){.kind = RANGE_ALL}, error));
+    bool whole = ((const Repair *)lane->own)->key[SIDE_SOURCE]->len == 0;
+    for (Mend mend = 0; mend < MENDS; mend++)
+        if (!mend_keys(worker, lane, mend, error) ||
+            (whole && mend != MEND_OVERWRITE &&
+             !mend_range(worker, lane, mend, &(Range){.kind = RANGE_ALL}, error)))
+            return false;
+    return true;
 }
 
 static bool work_repair(Worker *worker, Lane *lane, G_GNUC_UNUSED const Chunk *chunk,
                         GError **error)
 {
     Repair *repair = lane->own;
-    const char *name = lane->record->to;
-    if (!lane->record->owned && repair->key[SIDE_SOURCE]->len == 0) {
-        run_log(worker->run, SEVERITY_WARNING, NULL, name,
-                "not repaired: it has no key, and rows that are not the job's; name a `key` in the "
-                "profile and resume with --reload");
+    const char *name = lane->record->to, *obstacle = find_obstacle(worker->run, lane);
+    if (obstacle) {
+        run_log(worker->run, SEVERITY_WARNING, NULL, name, "not repaired: %s", obstacle);
         return true;
     }
-    /* All deletions come first, since a row that goes may hold a unique value of one that comes. */
     Connection *target = worker_target(worker, error);
-    if (!target || !target->ops->sink->begin(target, error) ||
-        !mend_side(worker, lane, SIDE_TARGET, error) ||
-        !mend_side(worker, lane, SIDE_SOURCE, error) || !run_commit(target, error))
+    if (!target || !steps_lift_triggers(worker, name, error) ||
+        !target->ops->sink->begin(target, error) || !mend_table(worker, lane, error) ||
+        !run_commit(target, error))
         return false;
     *repair->repaired = MAX(*repair->repaired - repair->refused, 0);
     if (repair->refused)
         run_log(worker->run, SEVERITY_WARNING, NULL, name,
                 "the target refuses %s of the repair, such as %s",
                 text_amount(repair->refused, "row").text, repair->first_refusal);
+    if (!repair->deletes)
+        run_log(worker->run, SEVERITY_NOTE, NULL, name,
+                "existing rows are kept, so the repair deletes none%s",
+                repair->overwrites ? "" : " and changes none");
     return true;
 }
 

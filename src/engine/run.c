@@ -24,7 +24,8 @@ Run *run_new(Store *store, gint64 job, const Profile *profile, GError **error)
     pthread_cond_init(&run->changed, &attributes);
     pthread_condattr_destroy(&attributes);
 
-    run->record = store_job_record(store, job, error);
+    if (store_newest_reject(store, &run->newest_reject, error))
+        run->record = store_job_record(store, job, error);
     run->source = run->record ? server_new(profile->source, error) : NULL;
     run->target = run->source ? server_new(profile->target, error) : NULL;
     run->brake = run->target ? brake_new(run, error) : NULL;

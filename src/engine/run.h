@@ -32,8 +32,9 @@ struct Run {
     gint64 job;
     JobRecord *record;
     const Profile *profile;
-    Goal goals;      /* those not yet reached */
-    bool unfinished; /* the job is recorded as running */
+    Goal goals;           /* those not yet reached */
+    bool unfinished;      /* the job is recorded as running */
+    gint64 newest_reject; /* when the run began: none is tried twice in one run */
     Server *source, *target;
     Brake *brake;
 

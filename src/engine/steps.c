@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static bool is_operators(const Step *step)
-{
-    return step->kind == STEP_BEFORE || step->kind == STEP_AFTER;
-}
-
 static bool is_over(const StepRecord *record)
 {
     return record->state == STEP_DONE || record->state == STEP_SKIPPED;
@@ -45,7 +40,7 @@ static bool reconcile(Run *run, StepRecord *record, const Marker *marker, gint64
     if (marker)
         state = marker->token == STEP_DONE ? STEP_DONE : STEP_STARTED;
     /* With its marker, an operator's statement was undone; DDL may outlast a lost marker. */
-    else if (record->state != STEP_PENDING && !is_operators(record->step))
+    else if (record->state != STEP_PENDING && !step_is_operators(record->step))
         state = STEP_STARTED;
     *lost += record->state == STEP_DONE && state != STEP_DONE;
     return state == record->state || store_set_step(run->store, record, state, error);
@@ -79,7 +74,7 @@ bool steps_settle_doubts(Run *run, GError **error)
     bool skip = g_strcmp0(decision, "skip") == 0;
     FOR_EACH (StepRecord, record, run->steps) {
         const Step *step = record->step;
-        if (record->state != STEP_STARTED || !is_operators(step))
+        if (record->state != STEP_STARTED || !step_is_operators(step))
             continue;
         if (!decision)
             return fail(error, ERROR_FAILED,
@@ -102,7 +97,7 @@ static bool fail_step(const Step *step, GError **error)
     if (is_transient(*error))
         return false;
     g_autoptr(GError) cause = g_steal_pointer(error);
-    if (is_operators(step))
+    if (step_is_operators(step))
         return fail(error, ERROR_FAILED,
                     "the `%s` statement %s failed: %s; mend the cause and resume, or mend the "
                     "statement and resume with --reload",
@@ -117,9 +112,9 @@ static bool execute(Worker *worker, const Step *step, GError **error)
     Connection *target = worker->target;
     g_autoptr(GPtrArray) warnings = list_new(g_free);
     /* A stop waits for an operator's statement, which would otherwise be left in doubt. */
-    g_atomic_int_add(&target->shielded, is_operators(step));
+    g_atomic_int_add(&target->shielded, step_is_operators(step));
     bool ok = target->ops->sink->run_step(target, step, warnings, error);
-    g_atomic_int_add(&target->shielded, -is_operators(step));
+    g_atomic_int_add(&target->shielded, -step_is_operators(step));
     FOR_EACH (const char, warning, warnings)
         run_log(worker->run, SEVERITY_WARNING, "server", step->table ? step->table : step->object,
                 "the target warns of the step \"%s\": %s", STEP_NAMES[step->kind], warning);
@@ -136,12 +131,15 @@ bool steps_make_database(Run *run, GError **error)
     return true;
 }
 
-/* A statement that the server has turned down is in no doubt, and may be tried again. */
+/*
+ * A statement that the server has turned down is in no doubt, and may be tried again. Of a program,
+ * the marker will show whether it committed anything.
+ */
 static bool withdraw(Worker *worker, StepRecord *record, GError **cause, GError **error)
 {
     Connection *target = worker->target;
-    if (!error_is(*cause, ERROR_LOST) && target->ops->sink->rollback(target, NULL) &&
-        unmark(worker, record, NULL))
+    if (!error_is(*cause, ERROR_LOST) && !step_runs_program(record->step) &&
+        target->ops->sink->rollback(target, NULL) && unmark(worker, record, NULL))
         store_set_step(worker->run->store, record, STEP_PENDING, NULL);
     return fail_take(error, cause);
 }
@@ -176,7 +174,9 @@ static bool run_step(Worker *worker, StepRecord *record, GError **error)
     if (!ok)
         return false;
     boundary("step-done");
-    run_advance(run);
+    /* A trigger may be lifted again in the next round. */
+    if (step->kind != STEP_TRIGGER)
+        run_advance(run);
     return store_set_step(run->store, record, STEP_DONE, error);
 }
 
@@ -206,13 +206,43 @@ bool steps_run(Worker *worker, Stage stage, const char *table, GError **error)
     return true;
 }
 
+bool steps_change_rows(const Run *run, const char *table)
+{
+    FOR_EACH (const StepRecord, record, steps_of(run, table))
+        if (record->step->kind == STEP_AFTER && record->state != STEP_PENDING &&
+            step_may_change_rows(record->step))
+            return true;
+    return false;
+}
+
+/* Since the job made it, the operator may have dropped the trigger or put another in its place. */
+static bool find_trigger(Connection *target, const Step *step, bool *there, GError **error)
+{
+    if (!target->ops->sink->has_object(target, step, there, error))
+        return false;
+    Object *trigger = object_new(STEP_TRIGGER, step->object, step->table);
+    bool ok = !*there || target->ops->catalog->define(target, trigger, error);
+    if (ok && trigger->sql && !step_made_trigger(step, trigger->sql))
+        ok = fail(error, ERROR_FAILED,
+                  "trigger %s has been rewritten since the job made it, and would fire on the "
+                  "rows to be written; drop it, try again, and make it anew afterwards",
+                  step->object);
+    object_free(trigger);
+    return ok;
+}
+
 /* The step is in doubt before its trigger goes, so that any break leads to a look at the catalog.
  */
 static bool lift_trigger(Worker *worker, StepRecord *record, GError **error)
 {
     Store *store = worker->run->store;
     Connection *target = worker_target(worker, error);
-    if (!target || !store_begin(store, error) ||
+    bool there = false;
+    if (!target || !find_trigger(target, record->step, &there, error))
+        return false;
+    if (!there && record->settled)
+        return true;
+    if (!store_begin(store, error) ||
         !store_end(store, store_set_step(store, record, STEP_STARTED, error), error))
         return false;
     run_log(worker->run, SEVERITY_NOTE, NULL, record->step->table,

@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-enum { BUCKETS = 256 };
+enum { BUCKETS = 256, MOST_ABSENT_KEYS = 100000 };
 
 typedef struct {
     guint64 rows, low, high;
@@ -24,6 +24,7 @@ typedef struct {
     Comparison *comparison; /* NULL when the table cannot be compared */
     GPtrArray *target_split;
     char *obstacle;      /* why it cannot */
+    GHashTable *absent;  /* the keys of source rows that the target lacks, up to a limit */
     Verification result; /* its row counts are under the lane's lock */
 } Check;
 
@@ -65,6 +66,7 @@ static void check_free(void *data)
     Check *check = data;
     comparison_free(check->comparison);
     g_clear_pointer(&check->target_split, g_ptr_array_unref);
+    g_hash_table_unref(check->absent);
     g_free(check->obstacle);
     g_free(check);
 }
@@ -94,7 +96,8 @@ static void choose_ranges(Worker *worker, Lane *lane, Check *check)
 static bool open_check(Worker *worker, Lane *lane, void *audit, GError **error)
 {
     Check *check = g_new(Check, 1);
-    *check = (Check){.audit = audit};
+    *check = (Check){.audit = audit,
+                     .absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     lane->own = check;
     lane->free_own = check_free;
     if (!worker_source(worker, error) || !worker_mirror(worker, error))
@@ -207,6 +210,8 @@ static void tally(const Lane *lane, Check *check, const Mismatch *mismatch, GPtr
     /* In a table that is not the job's alone, other rows are expected; a doubled key is not. */
     if (!lane->record->owned && !(check->comparison->key->len && mismatch->key[SIDE_SOURCE]))
         extra = 0;
+    if (changed + missing > 0 && g_hash_table_size(check->absent) < MOST_ABSENT_KEYS)
+        g_hash_table_add(check->absent, g_strdup(mismatch->shown));
     check->result.changed += changed;
     check->result.missing += missing;
     check->result.extra += extra;
@@ -274,9 +279,11 @@ static bool finish_check(Worker *worker, Lane *lane, GError **error)
         g_hash_table_add(run->verified, g_strdup(lane->record->to)) && !(run->goals & GOAL_REPAIR);
     pthread_mutex_unlock(&run->lock);
 
-    bool rejects_arrived =
-        result->verdict == VERDICT_EQUAL && result->repaired && lane->record->rejected;
-    return (!rejects_arrived || store_dismiss_rejects(run->store, lane->record->id, error)) &&
+    /* A reject whose row the repair has written must not be written again by a retry. */
+    bool rejects_arrived = result->repaired && check->comparison && lane->record->rejected &&
+                           g_hash_table_size(check->absent) < MOST_ABSENT_KEYS;
+    return (!rejects_arrived ||
+            store_dismiss_rejects(run->store, lane->record->id, check->absent, error)) &&
            store_set_verification(run->store, lane->record->id, result, differences, error);
 }
 

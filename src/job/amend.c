@@ -16,6 +16,29 @@ static void add_vars(GHashTable *all, GHashTable *more)
         g_hash_table_insert(all, name, value);
 }
 
+static bool same_place(const Endpoint *a, const Endpoint *b)
+{
+    return g_strcmp0(a->host, b->host) == 0 && a->port == b->port &&
+           g_strcmp0(a->socket, b->socket) == 0 && g_strcmp0(a->ssh, b->ssh) == 0 &&
+           g_strcmp0(a->database, b->database) == 0;
+}
+
+/* A server may get another address, but only a live ledger can prove that it is the same one. */
+static bool check_target(const Job *job, const Endpoint *before, const Endpoint *now,
+                         GError **error)
+{
+    g_autoptr(JobRecord) record = store_job_record(job->store, job->id, error);
+    if (!record)
+        return false;
+    bool stays = record->ledger_live ? strcmp(before->database, now->database) == 0
+                                     : same_place(before, now);
+    return (stays && g_strcmp0(before->ledger, now->ledger) == 0) ||
+           fail(error, ERROR_REFUSED,
+                "%s: the target has changed, and job %" G_GINT64_FORMAT " cannot move; undo that "
+                "edit, or run the profile as a new job",
+                job->profile->path, job->id);
+}
+
 bool job_reload(Job *job, GHashTable *vars, GError **error)
 {
     const Profile *held = job->profile;
@@ -30,14 +53,9 @@ bool job_reload(Job *job, GHashTable *vars, GError **error)
         add_vars(all, vars);
     g_autoptr(Profile) recorded = profile_new(held->document, held->path, held->vars, error);
     g_autoptr(Profile) fresh = recorded ? profile_load(held->path, all, error) : NULL;
-    if (!fresh)
+    if (!fresh || !check_target(job, recorded->target, fresh->target, error))
         return false;
-    if (strcmp(fresh->target->database, held->target->database) != 0 ||
-        g_strcmp0(fresh->target->ledger, held->target->ledger) != 0)
-        return fail(error, ERROR_REFUSED,
-                    "%s: the target's database or ledger has changed, and a job cannot move; undo "
-                    "that edit, or cancel job %" G_GINT64_FORMAT " and run the profile anew",
-                    held->path, job->id);
+    job->source_moved |= !same_place(recorded->source, fresh->source);
     if (!job->recorded)
         job->recorded = g_steal_pointer(&recorded);
     profile_free(job->profile);

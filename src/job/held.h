@@ -10,6 +10,7 @@ struct Job {
     int lock;
     Profile *profile;
     Profile *recorded; /* after job_reload: the one that the state file still has; else NULL */
+    bool source_moved; /* between those two */
 };
 
 /* Takes over the descriptor that holds the job's lock, even when it fails. */

@@ -51,12 +51,27 @@ static Entry *ensure_entry(Replan *replan, char *table)
     return find_entry(replan, table);
 }
 
+/* An emptying that the profile does not ask for is a redo's, and stands until it has run. */
+static void keep_redo(const Replan *replan, Entry *entry, const StepRecord *record)
+{
+    const Job *job = replan->job;
+    g_autoptr(TableSpec) spec =
+        profile_table_spec(job->recorded ? job->recorded : job->profile, record->step->table);
+    if (record->state == STEP_DONE || spec->existing_rows != EXISTING_REFUSE)
+        return;
+    entry->redo = true;
+    if (record->step->kind == STEP_DROP)
+        entry->made = entry->half_made = true;
+}
+
 static void survey_job(Replan *replan)
 {
     FOR_EACH (const TableRecord, record, replan->records)
         *ensure_entry(replan, record->to) = (Entry){.record = record, .touched = record->started};
     FOR_EACH (const StepRecord, record, replan->steps) {
         Entry *entry = find_entry(replan, record->step->table);
+        if (entry && step_destroys(record->step))
+            keep_redo(replan, entry, record);
         if (!entry || record->state == STEP_PENDING || step_destroys(record->step))
             continue;
         entry->touched = true;
@@ -83,12 +98,6 @@ static bool mark_redo(Replan *replan, const char *name, GError **error)
                 near ? "?" : "");
 }
 
-static bool same_place(const Endpoint *a, const Endpoint *b)
-{
-    return g_strcmp0(a->host, b->host) == 0 && a->port == b->port &&
-           g_strcmp0(a->database, b->database) == 0;
-}
-
 /* The key whose change has made what the job did to the table wrong, or NULL. */
 static const char *spoiling_key(const Job *job, const Entry *entry, bool *reshapes)
 {
@@ -105,10 +114,7 @@ static const char *spoiling_key(const Job *job, const Entry *entry, bool *reshap
         return NULL;
     if (g_strcmp0(before->where, now->where) != 0)
         return "where";
-    /* Both as they are written: the job's own has been filled in from option files. */
-    g_autoptr(Profile) written =
-        profile_new(job->profile->document, job->profile->path, job->profile->vars, NULL);
-    return written && same_place(job->recorded->source, written->source) ? NULL : "source.url";
+    return job->source_moved ? "source" : NULL;
 }
 
 static bool source_is_altered(const Replan *replan, const Entry *entry, const TableSpec *spec)
@@ -116,7 +122,7 @@ static bool source_is_altered(const Replan *replan, const Entry *entry, const Ta
     g_autoptr(Table) now =
         browse_describe(replan->source, replan->job->profile->source->database, spec->from, NULL);
     g_autofree char *fingerprint = now ? table_fingerprint(now) : NULL;
-    return g_strcmp0(fingerprint, entry->record->fingerprint) != 0;
+    return now && g_strcmp0(fingerprint, entry->record->fingerprint) != 0;
 }
 
 /* A redo takes away only what the job put there, unless the profile allows more. */
@@ -124,21 +130,21 @@ static bool choose_prior(const Replan *replan, const Entry *entry, Prior *prior,
 {
     const char *name = entry->record->to;
     g_autoptr(TableSpec) spec = profile_table_spec(replan->job->profile, name);
-    bool reshapes;
+    bool reshapes, exclusive = entry->record->owned && spec->existing_rows != EXISTING_KEEP;
     spoiling_key(replan->job, entry, &reshapes);
     if (!entry->redo)
         *prior = entry->touched ? PRIOR_KEEP : PRIOR_NONE;
     else if (spec->existing_rows == EXISTING_RECREATE ||
-             (entry->made && entry->record->owned &&
+             (entry->made && exclusive &&
               (reshapes || entry->half_made || source_is_altered(replan, entry, spec))))
         *prior = PRIOR_RECREATE;
-    else if (entry->record->owned || spec->existing_rows == EXISTING_TRUNCATE)
+    else if (exclusive || spec->existing_rows == EXISTING_TRUNCATE)
         *prior = PRIOR_TRUNCATE;
     else if (spec->write != WRITE_INSERT || !entry->record->started)
         *prior = PRIOR_REWRITE;
     else
         return fail(error, ERROR_REFUSED,
-                    "--redo %s: the table also has rows that are not the job's; give it "
+                    "--redo %s: the table may have rows that are not the job's; give it "
                     "existing_rows: truncate or write: upsert in the profile, and add --reload",
                     name);
     return true;
@@ -269,12 +275,15 @@ static bool record_steps(Replan *replan, bool *adds_work, GError **error)
 
 static bool drop_table(const Job *job, const Entry *entry, GError **error)
 {
-    const char *news = entry->planned ? "copied again from its start"
-                                      : "no longer part of the job; the rows written stay";
+    bool gentle = entry->planned && !(entry->planned->creates && entry->planned->target);
+    const char *news = gentle           ? "copied again from its start"
+                       : entry->planned ? "dropped and made again, without any index, trigger or "
+                                          "column that was added on the target"
+                                        : "no longer part of the job; the rows written stay";
     return store_delete_table(job->store, entry->record->id, error) &&
            (!entry->touched ||
-            store_add_log(job->store, job->id, entry->planned ? SEVERITY_NOTE : SEVERITY_WARNING,
-                          NULL, entry->record->to, news, error));
+            store_add_log(job->store, job->id, gentle ? SEVERITY_NOTE : SEVERITY_WARNING, NULL,
+                          entry->record->to, news, error));
 }
 
 bool replan_record(Replan *replan, bool *adds_work, GError **error)

@@ -1,5 +1,7 @@
 #include "schema/step.h"
 
+#include "schema/token.h"
+
 const char *const STEP_NAMES[] = {
     [STEP_DATABASE] = "database",
     [STEP_SEQUENCE] = "sequence",
@@ -51,4 +53,46 @@ Stage step_stage(const Step *step)
 bool step_destroys(const Step *step)
 {
     return step->kind == STEP_DROP || step->kind == STEP_TRUNCATE;
+}
+
+bool step_is_operators(const Step *step)
+{
+    return step->kind == STEP_BEFORE || step->kind == STEP_AFTER;
+}
+
+bool step_runs_program(const Step *step)
+{
+    g_autoptr(GPtrArray) tokens = tokens_scan(step->sql, LEXING_PLAIN, NULL);
+    return step_is_operators(step) && (!tokens || tokens_among(tokens, 0, "CALL BEGIN EXECUTE"));
+}
+
+bool step_may_change_rows(const Step *step)
+{
+    g_autoptr(GPtrArray) tokens = tokens_scan(step->sql, LEXING_PLAIN, NULL);
+    if (!step_is_operators(step) || step_runs_program(step))
+        return step_is_operators(step);
+    if (!tokens_among(tokens, 0, "INSERT REPLACE UPDATE DELETE TRUNCATE LOAD WITH"))
+        return false;
+    for (guint at = 0; at < tokens->len; at++) {
+        g_autofree char *name = token_name(token_at(tokens, at));
+        if (name && g_ascii_strcasecmp(name, step->table) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool step_made_trigger(const Step *step, const char *definition)
+{
+    g_autoptr(GPtrArray) made = tokens_scan(step->sql, LEXING_PLAIN, NULL);
+    g_autoptr(GPtrArray) found = tokens_scan(definition, LEXING_PLAIN, NULL);
+    if (!made || !found)
+        return !made && !found;
+    /* The server respells the head, and keeps the body as it was given. */
+    int head = tokens_find(found, 0, "FOR EACH ROW");
+    guint body = head < 0 ? found->len : found->len - (guint)head - 3;
+    if (body > made->len)
+        return false;
+    g_autofree char *a = tokens_text(made, made->len - body, made->len);
+    g_autofree char *b = tokens_text(found, found->len - body, found->len);
+    return g_str_equal(a, b);
 }

@@ -51,4 +51,14 @@ Stage step_stage(const Step *step);
 /* Whether it empties or drops a table. */
 bool step_destroys(const Step *step);
 
+/* Whether it is a `before` or `after` statement. */
+bool step_is_operators(const Step *step);
+/* Whether it is one that runs others, and so can fail after it has committed a part of its work. */
+bool step_runs_program(const Step *step);
+/* Whether it is one that may write rows of its own table. */
+bool step_may_change_rows(const Step *step);
+
+/* Whether a trigger's definition has the body that the step gave it. */
+bool step_made_trigger(const Step *step, const char *definition);
+
 #endif

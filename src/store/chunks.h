@@ -62,7 +62,7 @@ bool store_settle(Store *store, gint64 job, GError **error);
 /* Forgets the table's chunks and rejects, so that it starts again. */
 bool store_restart_table(Store *store, gint64 table, GError **error);
 
-/* Counts the table's rejects as written, when its rows have reached the target another way. */
-bool store_dismiss_rejects(Store *store, gint64 table, GError **error);
+/* After a repair: counts the table's rejects as written, but for those whose keys are kept. */
+bool store_dismiss_rejects(Store *store, gint64 table, GHashTable *kept, GError **error);
 
 #endif

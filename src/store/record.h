@@ -8,6 +8,7 @@
 #define ROWBOAT_RECORD_H
 
 #include "connector/source.h"
+#include "schema/mapping.h"
 #include "store/store.h"
 
 /* Reads the whole file, and refuses one that is damaged. */
@@ -68,12 +69,14 @@ typedef struct {
     bool owned;
     gint64 estimated_rows, estimated_bytes;
     TablePhase phase;
-    bool started; /* it has chunks */
-    gint64 rejected;
+    bool started;   /* it has chunks */
+    bool unsettled; /* some of its ranges have landed under the live ledger */
+    gint64 written, rejected;
 
     /* Fixed with the first chunk; NULL before. */
     GPtrArray *layout; /* Column: those that are read, and that its rejects hold */
     GPtrArray *split;  /* Column, of which only the name counts */
+    GPtrArray *key;    /* Column: those that identify a row */
 } TableRecord;
 
 GPtrArray *store_table_records(Store *store, gint64 job, GError **error); /* as planned */
@@ -82,7 +85,8 @@ bool store_add_table(Store *store, gint64 job, const PlannedTable *table, GError
 /* With its chunks and rejects, but not its steps. */
 bool store_delete_table(Store *store, gint64 table, GError **error);
 bool store_disown_table(Store *store, gint64 table, GError **error);
-bool store_set_layout(Store *store, gint64 table, const Reading *reading, GError **error);
+bool store_set_layout(Store *store, gint64 table, const Reading *reading, const Mapping *mapping,
+                      GError **error);
 bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error);
 bool store_set_in_flight(Store *store, gint64 table, gint64 rows, GError **error);
 

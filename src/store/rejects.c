@@ -75,16 +75,21 @@ bool store_read_retry(Store *store, gint64 table, gint64 chunk, gint64 *after, B
     return db_finish(&query, error);
 }
 
-bool store_dismiss_rejects(Store *store, gint64 table, GError **error)
+bool store_dismiss_rejects(Store *store, gint64 table, GHashTable *kept, GError **error)
 {
     Db *db = &store->db;
     if (!db_begin(db, DURABLE, error))
         return false;
-    bool ok = db_run(db, error, "DELETE FROM rejects WHERE tbl = ?", "i", table) &&
-              db_run(db, error,
-                     "UPDATE chunks SET written = written + rejected, rejected = 0"
-                     " WHERE tbl = ? AND rejected <> 0",
-                     "i", table);
+    bool ok = true;
+    Query q = db_query(db, "SELECT id, chunk, key FROM open_rejects WHERE tbl = ?", "i", table);
+    while (ok && db_next(&q))
+        ok =
+            (db_peek(&q, 2) && g_hash_table_contains(kept, db_peek(&q, 2))) ||
+            (db_run(db, error,
+                    "UPDATE chunks SET written = written + 1, rejected = rejected - 1 WHERE id = ?",
+                    "i", db_int(&q, 1)) &&
+             db_run(db, error, "DELETE FROM rejects WHERE id = ?", "i", db_int(&q, 0)));
+    ok = db_finish(&q, ok ? error : NULL) && ok;
     return db_end(db, ok, error);
 }
 

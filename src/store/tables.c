@@ -61,17 +61,20 @@ static void table_record_free(TableRecord *record)
     g_free(record->fingerprint);
     g_clear_pointer(&record->layout, g_ptr_array_unref);
     g_clear_pointer(&record->split, g_ptr_array_unref);
+    g_clear_pointer(&record->key, g_ptr_array_unref);
     g_free(record);
 }
 
 GPtrArray *store_table_records(Store *store, gint64 job, GError **error)
 {
     GPtrArray *records = list_new(table_record_free);
-    Query q = db_query(&store->db,
-                       "SELECT id, source, target, fingerprint, owned, estimated_rows,"
-                       " estimated_bytes, phase, EXISTS (SELECT 1 FROM chunks WHERE tbl = t.id),"
-                       " rejected, layout, split FROM tables t WHERE job = ? ORDER BY id",
-                       "i", job);
+    Query q = db_query(
+        &store->db,
+        "SELECT id, source, target, fingerprint, owned, estimated_rows,"
+        " estimated_bytes, phase, EXISTS (SELECT 1 FROM chunks WHERE tbl = t.id),"
+        " rejected, layout, split, identity, written, EXISTS (SELECT 1 FROM chunks WHERE tbl = t.id"
+        " AND state = 'landed' AND kind <> 'retry') FROM tables t WHERE job = ? ORDER BY id",
+        "i", job);
     while (db_next(&q)) {
         TableRecord *record = g_new(TableRecord, 1);
         *record = (TableRecord){
@@ -87,9 +90,13 @@ GPtrArray *store_table_records(Store *store, gint64 job, GError **error)
             .rejected = db_int(&q, 9),
             .layout = columns_unpack_take(db_bytes(&q, 10)),
             .split = columns_unpack_take(db_bytes(&q, 11)),
+            .key = columns_unpack_take(db_bytes(&q, 12)),
+            .written = db_int(&q, 13),
+            .unsettled = db_int(&q, 14),
         };
         g_ptr_array_add(records, record);
-        if (!record->from || !record->to || (record->started && !(record->layout && record->split)))
+        if (!record->from || !record->to ||
+            (record->started && !(record->layout && record->split && record->key)))
             q.status = SQLITE_CORRUPT;
     }
     return db_finish_list(&q, records, error);
@@ -115,12 +122,18 @@ bool store_disown_table(Store *store, gint64 table, GError **error)
     return db_run(&store->db, error, "UPDATE tables SET owned = 0 WHERE id = ?", "i", table);
 }
 
-bool store_set_layout(Store *store, gint64 table, const Reading *reading, GError **error)
+bool store_set_layout(Store *store, gint64 table, const Reading *reading, const Mapping *mapping,
+                      GError **error)
 {
+    g_autoptr(GPtrArray) identity = g_ptr_array_new();
+    for (guint i = 0; i < mapping->key->len; i++)
+        g_ptr_array_add(identity, mapping->from->pdata[g_array_index(mapping->key, guint, i)]);
+    g_autoptr(GBytes) key = columns_pack((const Column *const *)identity->pdata, identity->len);
     g_autoptr(GBytes) layout = columns_pack(reading->columns, reading->count);
     g_autoptr(GBytes) split = columns_pack(reading->split, reading->split_count);
-    return db_run(&store->db, error, "UPDATE tables SET layout = ?, split = ? WHERE id = ?", "bbi",
-                  layout, split, table);
+    return db_run(&store->db, error,
+                  "UPDATE tables SET layout = ?, split = ?, identity = ? WHERE id = ?", "bbbi",
+                  layout, split, key, table);
 }
 
 bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error)

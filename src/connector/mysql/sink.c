@@ -34,6 +34,11 @@ static bool remove_rows(Connection *connection, const Reading *reading, const Ra
     return true;
 }
 
+static bool count_rows(Connection *connection, const Table *table, gint64 *rows, GError **error)
+{
+    return client_number(connection, rows, error, "SELECT COUNT(*) FROM {table}", table);
+}
+
 /* Warnings that a faithful definition draws, and that change nothing in it. */
 static bool is_routine_warning(guint64 code)
 {
@@ -157,6 +162,7 @@ const SinkOps MYSQL_SINK = {
     .write = writer_write,
     .writer_free = writer_free,
     .remove = remove_rows,
+    .count = count_rows,
     .run_step = run_step,
     .has_object = has_object,
     .drop_trigger = drop_trigger,
