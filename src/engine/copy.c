@@ -167,7 +167,7 @@ static bool open_copy(Worker *worker, Lane *lane, G_GNUC_UNUSED void *data, GErr
 {
     Store *store = worker->run->store;
     const TableRecord *record = lane->record;
-    lane->opened_at = run_clock();
+    lane->opened_at = lane->clocked_at = run_clock();
     if (!has_rows_left(lane))
         return true;
     lane->source = lane_describe(worker_source(worker, error), record->from, error);
@@ -222,6 +222,7 @@ static bool finish_copy(Worker *worker, Lane *lane, GError **error)
     if ((has_rows_left(lane) && !check_source(worker, lane, error)) ||
         !store_set_phase(store, record->id, TABLE_INDEXING, error) ||
         !steps_run(worker, STAGE_TABLE, record->to, error) ||
+        !lane_fly(lane, worker->run, 0, error) ||
         !store_set_phase(store, record->id, TABLE_DONE, error))
         return false;
     boundary("table-done");

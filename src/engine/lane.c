@@ -153,8 +153,10 @@ bool lane_fly(Lane *lane, Run *run, gint64 rows, GError **error)
 {
     pthread_mutex_lock(&lane->lock);
     lane->in_flight += rows;
+    double now = run_clock(), seconds = lane->clocked_at ? now - lane->clocked_at : 0;
+    lane->clocked_at = now;
     bool ok =
-        rows == 0 || store_set_in_flight(run->store, lane->record->id, lane->in_flight, error);
+        store_set_table_progress(run->store, lane->record->id, lane->in_flight, seconds, error);
     pthread_mutex_unlock(&lane->lock);
     return ok;
 }

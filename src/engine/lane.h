@@ -27,7 +27,8 @@ typedef struct {
     guint chunk_rows;     /* the size of the next chunk; 0 before the first */
     guint first_rows;
     gint64 in_flight;
-    GHashTable *told; /* the set of columns whose inexact values have been named */
+    double clocked_at; /* when its time was last recorded; 0 before it is opened */
+    GHashTable *told;  /* the set of columns whose inexact values have been named */
 } Lane;
 
 Lane *lane_new(const Run *run, TableRecord *record); /* borrows the record */
@@ -49,7 +50,7 @@ bool lane_cut(Worker *worker, Lane *lane, Chunk **chunk, GError **error);
 /* Sizes later chunks by what one has just taken. */
 void lane_pace(Lane *lane, gint64 rows, gint64 bytes, double seconds);
 
-/* Rows sent and not committed are shown as progress; rows is negative to take them back. */
+/* Records the time spent, and more rows as sent and not committed; or fewer, if negative. */
 bool lane_fly(Lane *lane, Run *run, gint64 rows, GError **error);
 
 #endif

@@ -1,9 +1,13 @@
 #include "engine/steps.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "engine/boundary.h"
 
 #include <string.h>
+
+/* Thousands of tables take a while to create, and move no rows meanwhile. */
+static const double TELLING_SECONDS = 3;
 
 static bool is_over(const StepRecord *record)
 {
@@ -185,21 +189,36 @@ static const GPtrArray *steps_of(const Run *run, const char *table)
     return table ? g_hash_table_lookup(run->table_steps, table) : run->steps;
 }
 
+static bool is_due(const StepRecord *record, Stage stage)
+{
+    return step_stage(record->step) == stage && !is_over(record);
+}
+
 bool steps_are_left(const Run *run, Stage stage, const char *table)
 {
     FOR_EACH (const StepRecord, record, steps_of(run, table))
-        if (step_stage(record->step) == stage && !is_over(record))
+        if (is_due(record, stage))
             return true;
     return false;
 }
 
 bool steps_run(Worker *worker, Stage stage, const char *table, GError **error)
 {
-    FOR_EACH (StepRecord, record, steps_of(worker->run, table)) {
-        if (step_stage(record->step) != stage || is_over(record))
-            continue;
-        if (!run_goes_on(worker->run, error))
+    Run *run = worker->run;
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    FOR_EACH (StepRecord, record, steps_of(run, table))
+        if (is_due(record, stage))
+            g_ptr_array_add(due, record);
+    double told_at = run_clock();
+    for (guint i = 0; i < due->len; i++) {
+        StepRecord *record = due->pdata[i];
+        if (!run_goes_on(run, error))
             return false;
+        if (!table && run_clock() - told_at > TELLING_SECONDS) {
+            told_at = run_clock();
+            run_log(run, SEVERITY_NOTE, NULL, NULL, "%s of %s have run", text_count(i).text,
+                    text_amount(due->len, "statement").text);
+        }
         if (!run_step(worker, record, error))
             return !table && record->step->table && fail_in(error, "%s", record->step->table);
     }

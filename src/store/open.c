@@ -32,7 +32,7 @@ static const char *const MIGRATIONS[] = {
     " id INTEGER PRIMARY KEY AUTOINCREMENT, job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,"
     " source TEXT, target TEXT, fingerprint TEXT, owned INTEGER, estimated_rows INTEGER,"
     " estimated_bytes INTEGER, layout BLOB, split BLOB, identity BLOB,"
-    " phase TEXT, started REAL, ended REAL,"
+    " phase TEXT, seconds REAL DEFAULT 0,"
     " in_flight INTEGER DEFAULT 0, read INTEGER DEFAULT 0, written INTEGER DEFAULT 0,"
     " rejected INTEGER DEFAULT 0, filtered INTEGER DEFAULT 0, ignored INTEGER DEFAULT 0,"
     " bytes INTEGER DEFAULT 0, verdict TEXT, verified_at INTEGER, source_rows INTEGER,"

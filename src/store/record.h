@@ -88,7 +88,9 @@ bool store_disown_table(Store *store, gint64 table, GError **error);
 bool store_set_layout(Store *store, gint64 table, const Reading *reading, const Mapping *mapping,
                       GError **error);
 bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error);
-bool store_set_in_flight(Store *store, gint64 table, gint64 rows, GError **error);
+/* seconds are those since the last call. */
+bool store_set_table_progress(Store *store, gint64 table, gint64 in_flight, double seconds,
+                              GError **error);
 
 /* differences holds Difference. */
 bool store_set_verification(Store *store, gint64 table, const Verification *verification,

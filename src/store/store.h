@@ -100,7 +100,7 @@ typedef struct {
     Counts rows;
     gint64 in_flight, expected;
     double fraction;
-    double seconds; /* from its first chunk to its last step, or to the last progress */
+    double seconds; /* from its first chunk to its last step, while the job ran */
     Verification verification;
 } TableStatus;
 

@@ -9,11 +9,6 @@ const char *const TABLE_PHASE_NAMES[] = {"waiting", "copying", "indexing", "done
 const char *const VERDICT_NAMES[] = {"not verified", "equal", "different", "unchecked", NULL};
 const char *const DIFFERENCE_NAMES[] = {"missing", "extra", "changed", NULL};
 
-static double now(void)
-{
-    return (double)g_get_real_time() / G_USEC_PER_SEC;
-}
-
 static void table_status_free(TableStatus *table)
 {
     g_free(table->from);
@@ -28,7 +23,7 @@ GPtrArray *store_tables(Store *store, gint64 job, GError **error)
     bool alive = store_is_locked(store, job);
     Query q = db_query(&store->db,
                        "SELECT id, source, target, phase, read, written, rejected, filtered,"
-                       " ignored, bytes, in_flight, " EXPECTED_ROWS ", ended - started, verdict,"
+                       " ignored, bytes, in_flight, " EXPECTED_ROWS ", seconds, verdict,"
                        " verified_at, source_rows, target_rows, missing, extra, changed, repaired,"
                        " unchecked FROM tables t WHERE job = ? ORDER BY id",
                        "i", job);
@@ -138,18 +133,16 @@ bool store_set_layout(Store *store, gint64 table, const Reading *reading, const 
 
 bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error)
 {
-    return db_run(&store->db, error,
-                  "UPDATE tables SET phase = ?1, started = coalesce(started, ?2), ended = ?2"
-                  " WHERE id = ?3 AND phase <> ?1",
-                  "tdi", TABLE_PHASE_NAMES[phase], now(), table);
+    return db_run(&store->db, error, "UPDATE tables SET phase = ? WHERE id = ?", "ti",
+                  TABLE_PHASE_NAMES[phase], table);
 }
 
-bool store_set_in_flight(Store *store, gint64 table, gint64 rows, GError **error)
+bool store_set_table_progress(Store *store, gint64 table, gint64 in_flight, double seconds,
+                              GError **error)
 {
     return db_run(&store->db, error,
-                  "UPDATE tables SET in_flight = ?, ended = iif(phase = 'done', ended, ?)"
-                  " WHERE id = ?",
-                  "idi", rows, now(), table);
+                  "UPDATE tables SET in_flight = ?, seconds = seconds + ? WHERE id = ?", "idi",
+                  in_flight, seconds, table);
 }
 
 void difference_free(Difference *difference)
