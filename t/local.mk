@@ -18,7 +18,7 @@ FUZZERS += t/fuzz/url
 EXTRA_PROGRAMS = $(FUZZERS)
 CLEANFILES = $(FUZZERS)
 
-PROVE = ROWBOAT=$(abs_builddir)/rowboat prove --exec '' --timer $(PROVE_FLAGS)
+PROVE = G_SLICE=always-malloc ROWBOAT=$(abs_builddir)/rowboat prove --exec '' --timer $(PROVE_FLAGS)
 T = $(check_PROGRAMS) $(srcdir)/t/*.t $(srcdir)/t/screen/*.t
 
 check-local: rowboat $(check_PROGRAMS)

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "profile/endpoint.h"
+#include "t/unit/home.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -186,14 +187,15 @@ static void test_password_command(void)
 int main(int argc, char **argv)
 {
     g_unsetenv("MYSQL_PWD");
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/options/values", test_values);
-    g_test_add_func("/options/precedence", test_precedence);
-    g_test_add_func("/options/socket-is-for-localhost", test_socket_is_for_localhost);
-    g_test_add_func("/options/tls-modes", test_tls_modes);
-    g_test_add_func("/options/includes", test_includes);
-    g_test_add_func("/options/refusals", test_refusals);
-    g_test_add_func("/options/password-file", test_password_file);
-    g_test_add_func("/options/password-command", test_password_command);
+    home_init();
+    g_test_init(&argc, &argv, NULL);
+    home_add_test("/options/values", test_values);
+    home_add_test("/options/precedence", test_precedence);
+    home_add_test("/options/socket-is-for-localhost", test_socket_is_for_localhost);
+    home_add_test("/options/tls-modes", test_tls_modes);
+    home_add_test("/options/includes", test_includes);
+    home_add_test("/options/refusals", test_refusals);
+    home_add_test("/options/password-file", test_password_file);
+    home_add_test("/options/password-command", test_password_command);
     return g_test_run();
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "profile/quantity.h"
+#include "t/unit/home.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -240,8 +241,7 @@ static void test_limits(void)
 
 static void test_saving_elsewhere(void)
 {
-    const char *folder = g_get_user_cache_dir();
-    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    const char *folder = g_get_home_dir();
     g_autofree char *path = g_build_filename(folder, "saved.yaml", NULL);
     g_assert_true(g_file_set_contents_full(path, "old", -1, 0, 0600, NULL));
     g_autoptr(GHashTable) vars = variables("SINCE", "${2024}");
@@ -290,14 +290,15 @@ static void test_quantities(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/profile/defaults", test_defaults);
-    g_test_add_func("/profile/every-key-survives-saving", test_every_key_survives_saving);
-    g_test_add_func("/profile/as-windows-saves-it", test_as_windows_saves_it);
-    g_test_add_func("/profile/passwords-are-not-kept", test_passwords_are_not_kept);
-    g_test_add_func("/profile/refusals", test_refusals);
-    g_test_add_func("/profile/limits", test_limits);
-    g_test_add_func("/profile/saving-elsewhere", test_saving_elsewhere);
-    g_test_add_func("/profile/quantities", test_quantities);
+    home_init();
+    g_test_init(&argc, &argv, NULL);
+    home_add_test("/profile/defaults", test_defaults);
+    home_add_test("/profile/every-key-survives-saving", test_every_key_survives_saving);
+    home_add_test("/profile/as-windows-saves-it", test_as_windows_saves_it);
+    home_add_test("/profile/passwords-are-not-kept", test_passwords_are_not_kept);
+    home_add_test("/profile/refusals", test_refusals);
+    home_add_test("/profile/limits", test_limits);
+    home_add_test("/profile/saving-elsewhere", test_saving_elsewhere);
+    home_add_test("/profile/quantities", test_quantities);
     return g_test_run();
 }
