@@ -116,12 +116,17 @@ static void check_target_triggers(Planner *planner, const PlannedTable *table)
     FOR_EACH (const Object, object, planner->target.survey->objects) {
         if (object->kind != STEP_TRIGGER || planner_table(planner, object->table) != table)
             continue;
-        planner_remark(planner, SEVERITY_WARNING, "trigger", table->spec->to,
-                       table->creates ? "the target's trigger %s is dropped with the table; "
-                                        "existing_rows: truncate would keep it"
-                                      : "the target's trigger %s may fire for each copied row, and "
-                                        "change it or other tables; drop it until the copy is done",
-                       object->name);
+        if (table->creates)
+            planner_remark(planner, SEVERITY_WARNING, "trigger", table->spec->to,
+                           "the target's trigger %s is dropped with the table; existing_rows: "
+                           "truncate would keep it",
+                           object->name);
+        else
+            planner_remark(planner, SEVERITY_WARNING, "trigger", table->spec->to,
+                           "the target's trigger %s may fire for each %s row, and change it or "
+                           "other tables; drop it until the copy is done",
+                           object->name,
+                           table->spec->write == WRITE_IGNORE ? "copied or ignored" : "copied");
     }
 }
 

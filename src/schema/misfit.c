@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "schema/number.h"
 
+#include <arpa/inet.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -77,6 +78,59 @@ static bool time_misfit(const Column *from, const Column *to, Cell cell, Misfit 
     return false;
 }
 
+static bool is_spelt(Cell text, const char *pattern)
+{
+    g_autofree char *string = cell_dup(text);
+    return strlen(string) == text.length &&
+           g_regex_match_simple(pattern, string, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+}
+
+/* No plus sign, exponent or zero that the column would drop. A DECIMAL may add zeros at the end. */
+static bool is_plain_number(const Column *to, Cell text)
+{
+    g_autofree char *string = cell_dup(text);
+    const char *digits = string + (*string == '-');
+    gsize whole = strspn(digits, "0123456789");
+    const char *point = digits + whole;
+    gsize places = *point == '.' ? strspn(point + 1, "0123456789") : 0;
+    if (to->class == TYPE_YEAR)
+        return whole == 4 && text.length == 4;
+    if (whole == 0 || (whole > 1 && *digits == '0') ||
+        point + places + (places > 0) != string + text.length)
+        return false;
+    if (*string == '-' && !digits[strspn(digits, "0.")])
+        return false;
+    return places == 0 || point[places] != '0' || (int)places <= to->scale;
+}
+
+static bool is_plain_address(int family, Cell text)
+{
+    g_autofree char *string = cell_dup(text);
+    struct in6_addr address;
+    char printed[INET6_ADDRSTRLEN];
+    return inet_pton(family, string, &address) == 1 &&
+           inet_ntop(family, &address, printed, sizeof printed) &&
+           cell_equal(text, cell_of(printed));
+}
+
+/* Servers parse many spellings of a value without a word, and keep only their own: 007 is 7. */
+static bool keeps_spelling(const Column *from, const Column *to, Cell text)
+{
+    if (value_is_number(to))
+        return value_is_number(from) || is_plain_number(to, text);
+    if (value_is_time(to))
+        return value_is_time(from) ||
+               is_spelt(text, to->class == TYPE_TIME
+                                  ? "^-?[1-8]?\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?$"
+                                  : "^\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?)?$");
+    if (!value_charset(from))
+        return true;
+    if (g_str_equal(to->base, "uuid"))
+        return is_spelt(text, "^[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}$");
+    return !g_str_has_prefix(to->base, "inet") ||
+           is_plain_address(g_str_equal(to->base, "inet4") ? AF_INET : AF_INET6, text);
+}
+
 static gint64 count_characters(Cell utf8)
 {
     gint64 count = 0;
@@ -128,10 +182,11 @@ bool misfit_find(const Column *from, const Column *to, Cell cell, Misfit *misfit
         else if (to->class == TYPE_TEXT)
             return false;
     }
-    if (value_is_number(to))
-        return number_misfit(from, to, text, misfit);
-    if (value_is_time(to))
-        return time_misfit(from, to, text, misfit);
+    if ((value_is_number(to) && number_misfit(from, to, text, misfit)) ||
+        (value_is_time(to) && time_misfit(from, to, text, misfit)))
+        return true;
+    if (!keeps_spelling(from, to, text))
+        return found(misfit, 0, "is not spelt as %s would give it back", to->type);
     return (to->class == TYPE_TEXT || to->class == TYPE_BINARY) &&
            string_misfit(from, to, value_has_labels(from) ? text : cell, text, misfit);
 }
