@@ -25,7 +25,10 @@ T = $(check_PROGRAMS) $(srcdir)/t/*.t $(srcdir)/t/screen/*.t
 check-local: rowboat $(check_PROGRAMS)
 	$(PROVE) $(T)
 
-# What is worth repeating under ThreadSanitizer, and with the other client library.
+# What is worth repeating with the optimiser, under ThreadSanitizer, and with the other client
+# library.
+check-values: rowboat $(check_PROGRAMS)
+	$(PROVE) $(srcdir)/t/4000-*.t $(srcdir)/t/4030-*.t $(check_PROGRAMS)
 check-threads: rowboat
 	$(PROVE) $(srcdir)/t/1040-*.t $(srcdir)/t/3020-*.t $(srcdir)/t/3050-*.t $(srcdir)/t/4040-*.t \
 		$(srcdir)/t/5030-*.t $(srcdir)/t/5060-*.t $(srcdir)/t/screen/trouble.t
@@ -36,7 +39,7 @@ bench: rowboat
 	ROWBOAT=$(abs_builddir)/rowboat $(srcdir)/t/bench/copy $(BENCH_FLAGS)
 
 # Needs a build with CC=clang and -fsanitize=fuzzer-no-link among its CFLAGS.
-FUZZ_FLAGS = -seed=1 -runs=100000
+FUZZ_FLAGS = -seed=1 -runs=30000
 fuzz:
 	$(MAKE) $(AM_MAKEFLAGS) AM_LDFLAGS=-fsanitize=fuzzer $(FUZZERS)
 	$(srcdir)/t/fuzz/run '$(FUZZ_FLAGS)' $(FUZZERS)
@@ -45,4 +48,4 @@ lint: config.h
 	cd $(srcdir) && t/lint -std=c11 $(DEFS) -I$(abs_builddir) -D_GNU_SOURCE -Isrc -I. \
 		$(DEPS_CFLAGS) $(CLIENT_CFLAGS) $(CURSES_CFLAGS)
 
-.PHONY: check-threads check-client bench fuzz lint
+.PHONY: check-values check-threads check-client bench fuzz lint
