@@ -37,7 +37,7 @@ static JobStatus *read_status(Store *store, gint64 job, GError **error)
     Query q = db_query(
         &store->db,
         "SELECT name, profile_path, j.source, j.target, state, at_limit, error, j.phase, waiting,"
-        " snapshot, created_at, progress_at, finished_at, seconds, limit_rows, limit_percent,"
+        " snapshot, created_at, progress_at, finished_at, j.seconds, limit_rows, limit_percent,"
         " rows_per_second, bytes_per_second, count(t.id), sum(t.phase = 'done'), sum(read),"
         " sum(written), sum(rejected), sum(filtered), sum(ignored), sum(bytes), sum(in_flight),"
         " sum(" EXPECTED_ROWS ") FROM jobs j LEFT JOIN tables t ON t.job = j.id"
