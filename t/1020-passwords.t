@@ -122,8 +122,7 @@ def a_typed_password_outlasts_the_terminal_and_a_lost_connection():
     held = Held()
     answer_prompts(held.rowboat, "run", held.profile, "--detach")
     held.await_rows()
-    for id in target.column("SELECT id FROM information_schema.processlist WHERE user = 'mover'"):
-        target.sql(f"KILL {id}")
+    target.interrupt("SELECT id FROM information_schema.processlist WHERE user = 'mover'")
     held.gate.close()
     held.assert_done()
 

@@ -5,7 +5,7 @@ import contextlib
 import signal
 import threading
 
-from lib import Server, SqlError, case, contains, equal, main, poll, test
+from lib import Server, case, contains, equal, main, poll, test
 from lib.faults import ITEMS, Transfer
 from lib.proxy import Proxy
 
@@ -16,12 +16,7 @@ OTHERS = "SELECT id FROM information_schema.processlist WHERE user = 'root' AND 
 def killed_by_an_administrator(side, what):
     job = Transfer(source, target)
     process = job.stopped_midway()
-    with side.session() as session:
-        connections = session.column(OTHERS)
-        assert connections
-        for connection in connections:
-            with contextlib.suppress(SqlError):  # it has just ended
-                session.sql(f"KILL {what} {connection}")
+    side.interrupt(OTHERS, what)
     process.go_on()
     process.wait()
     job.check()

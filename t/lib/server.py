@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .keeper import MEMORY, scratch
 from .tap import PATIENCE, Skip, cleanups, poll, program
-from .wire import Queries, Session, literal, quote
+from .wire import Queries, Session, SqlError, literal, quote
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rowboat"
 
@@ -52,6 +52,8 @@ _HOSTILE_GLOBALS = ("SET GLOBAL autocommit = 0, GLOBAL sql_select_limit = 7,"
 NUMBERS = ("CREATE DATABASE IF NOT EXISTS help;"
            " CREATE TABLE IF NOT EXISTS help.numbers (n INT PRIMARY KEY);"
            " REPLACE INTO help.numbers VALUES " + ", ".join(f"({n})" for n in range(1000)))
+
+_NO_SUCH_THREAD = 1094
 
 _reserved = []
 _numbers = itertools.count(1)
@@ -184,6 +186,18 @@ class Server(Queries):
         """Session.sql, on a connection of its own."""
         with self.session() as session:
             return session.sql(statements)
+
+    def interrupt(self, listing, what="CONNECTION"):
+        """Kills each CONNECTION or QUERY whose id the listing selects. There must be some."""
+        with self.session() as session:
+            connections = session.column(listing)
+            assert connections, f"nothing to kill: {listing}"
+            for connection in connections:
+                try:
+                    session.sql(f"KILL {what} {connection}")
+                except SqlError as error:
+                    if error.number != _NO_SUCH_THREAD:  # it may just have ended
+                        raise
 
     def set(self, **variables):
         """Sets global variables until the current test ends."""
