@@ -62,6 +62,16 @@ def run_verify_exits_4_when_the_target_differs():
 
 
 @test
+def a_resume_remembers_that_the_run_was_to_verify():
+    shop, copy, rowboat = source.database(bills.table() + bills.rows(100)), target.absent(), Rowboat()
+    process = rowboat.start("run", rowboat.profile(shop, copy), "--verify", stop_at="chunk-recorded:1")
+    assert process.stopped()
+    process.kill()
+    copy.sql("DELETE FROM bills WHERE id = 1")
+    contains(rowboat.run("resume", expect=4).out, "1 missing")
+
+
+@test
 def a_detached_run_verifies_too():
     shop, rowboat = source.database(bills.table() + bills.rows(100)), Rowboat()
     rowboat.run("copy", shop.url, target.absent().url, "--detach", "--verify")

@@ -67,7 +67,7 @@ bool drive_job_take(Call *call, Job *job, const Amendment *amendment, Goal goals
 {
     Watch watch;
     if (watch_init(&watch, call, error) && login_profile(job_profile(job), error) &&
-        (!amendment || job_amend(job, amendment, error)))
+        (!amendment || job_amend(job, amendment, error)) && job_recall_goals(job, &goals, error))
         return pursue_take(call, job, &watch, goals, error);
     job_free(job);
     return false;

@@ -217,10 +217,21 @@ bool job_check_state(const JobStatus *status, bool done_will_do, GError **error)
            fail(error, ERROR_REFUSED, "job %" G_GINT64_FORMAT " is done already", status->id);
 }
 
+bool job_recall_goals(Job *job, Goal *goals, GError **error)
+{
+    g_autoptr(JobStatus) status = store_job(job->store, job->id, error);
+    g_autoptr(JobRecord) record = status ? store_job_record(job->store, job->id, error) : NULL;
+    if (!record || !(*goals & GOAL_COPY) || status->state == JOB_DONE)
+        return record != NULL;
+    if (record->verifies)
+        *goals |= GOAL_VERIFY;
+    return !(*goals & GOAL_VERIFY) || store_set_verifies(job->store, job->id, error);
+}
+
 bool job_start(Job *job, Goal *goals, GError **error)
 {
     g_autoptr(JobStatus) status = store_job(job->store, job->id, error);
-    if (!status || !job_check_state(status, true, error))
+    if (!status || !job_check_state(status, true, error) || !job_recall_goals(job, goals, error))
         return false;
     bool done = status->state == JOB_DONE;
     if (!done && (*goals & GOAL_VERIFY) && !(*goals & GOAL_COPY))

@@ -56,6 +56,10 @@ typedef struct {
  */
 bool job_amend(Job *job, const Amendment *amendment, GError **error);
 
+/* Adds GOAL_VERIFY to GOAL_COPY, if an earlier run of the unfinished job had both. Runs do so too.
+ */
+bool job_recall_goals(Job *job, Goal *goals, GError **error);
+
 /*
  * Runs in this process, which from then on takes SIGINT and SIGTERM as a pause and ignores SIGHUP.
  * ERROR_STOPPED means paused or cancelled (the store says which), ERROR_LIMIT the error limit, and

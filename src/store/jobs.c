@@ -142,14 +142,15 @@ JobRecord *store_job_record(Store *store, gint64 job, GError **error)
 {
     JobRecord *record = g_new0(JobRecord, 1);
     record->vars = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Query query = db_query(&store->db,
-                           "SELECT uid, ledger_live, in_doubt, v.name, v.value FROM jobs j"
-                           " LEFT JOIN vars v ON v.job = j.id WHERE j.id = ?",
-                           "i", job);
+    Query query =
+        db_query(&store->db,
+                 "SELECT uid, ledger_live, in_doubt, v.name, v.value, verifies FROM jobs j"
+                 " LEFT JOIN vars v ON v.job = j.id WHERE j.id = ?",
+                 "i", job);
     while (db_next(&query)) {
         if (!record->uid)
             *record = (JobRecord){db_text(&query, 0), record->vars, db_int(&query, 1),
-                                  db_text(&query, 2)};
+                                  db_text(&query, 2), db_int(&query, 5)};
         if (db_peek(&query, 3))
             g_hash_table_insert(record->vars, db_text(&query, 3), db_text(&query, 4));
     }
@@ -211,6 +212,11 @@ bool store_set_in_doubt(Store *store, gint64 job, const char *decision, GError *
 {
     return db_run(&store->db, error, "UPDATE jobs SET in_doubt = ? WHERE id = ?", "ti", decision,
                   job);
+}
+
+bool store_set_verifies(Store *store, gint64 job, GError **error)
+{
+    return db_run(&store->db, error, "UPDATE jobs SET verifies = 1 WHERE id = ?", "i", job);
 }
 
 bool store_set_snapshot(Store *store, gint64 job, const char *snapshot, GError **error)

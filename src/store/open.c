@@ -21,6 +21,7 @@ static const char *const MIGRATIONS[] = {
     " profile TEXT, source TEXT, target TEXT, limit_rows INTEGER, limit_percent REAL,"
     " state TEXT NOT NULL, at_limit INTEGER DEFAULT 0, error TEXT, phase TEXT, waiting TEXT,"
     " snapshot TEXT, ledger_live INTEGER DEFAULT 0, request TEXT, in_doubt TEXT,"
+    " verifies INTEGER DEFAULT 0,"
     " created_at INTEGER, progress_at INTEGER, finished_at INTEGER, seconds REAL DEFAULT 0,"
     " rows_per_second REAL, bytes_per_second REAL);"
 

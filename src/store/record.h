@@ -24,6 +24,7 @@ typedef struct {
     GHashTable *vars;
     bool ledger_live; /* the target's ledger knows things that are not settled here */
     char *in_doubt;   /* "skip" or "rerun" for the operator's statements in doubt, or NULL */
+    bool verifies;    /* a verification is to follow the copy */
 } JobRecord;
 
 JobRecord *store_job_record(Store *store, gint64 job, GError **error);
@@ -35,6 +36,7 @@ bool store_delete_job(Store *store, gint64 job, GError **error);
 bool store_set_profile(Store *store, gint64 job, const Profile *profile, GError **error);
 bool store_set_limit(Store *store, gint64 job, ErrorLimit limit, GError **error);
 bool store_set_in_doubt(Store *store, gint64 job, const char *decision, GError **error);
+bool store_set_verifies(Store *store, gint64 job, GError **error);
 bool store_set_snapshot(Store *store, gint64 job, const char *snapshot, GError **error);
 bool store_set_ledger_live(Store *store, gint64 job, bool live, GError **error);
 
