@@ -98,6 +98,13 @@ for name, *row in [
 
 
 @test
+def an_upsert_by_a_generated_column_is_refused_beside_another_unique_key():
+    shop = source.database("CREATE TABLE t (id INT PRIMARY KEY, n INT, twice INT AS (2 * n) STORED UNIQUE)")
+    tables = [{"from": "t", "write": "upsert", "key": ["twice"]}]
+    contains(refusal(shop, target.absent(), tables=tables), "generated column", "`key`")
+
+
+@test
 def tables_that_swap_names_in_one_database_are_refused():
     shop = source.database(ITEMS + "CREATE TABLE goods LIKE items")
     tables = [{"from": "items", "to": "goods", "existing_rows": "truncate"},

@@ -75,6 +75,14 @@ static bool is_filled(const Key *key, const Mapping *mapping)
     return true;
 }
 
+static bool key_is_generated(const Mapping *mapping)
+{
+    for (guint i = 0; i < mapping->key->len; i++)
+        if (g_array_index(mapping->key, guint, i) >= mapping->written)
+            return true;
+    return false;
+}
+
 static void check_unique_keys(Planner *planner, const PlannedTable *table, const Mapping *mapping)
 {
     static const char *const FATES[] = {[WRITE_INSERT] = "be rejected",
@@ -100,6 +108,10 @@ static void check_unique_keys(Planner *planner, const PlannedTable *table, const
         planner_remark(planner, SEVERITY_ERROR, "key", spec->to,
                        "write: upsert needs a unique key of the target to find each row by; add "
                        "one, or name the columns of one with `key`");
+    else if (spec->write == WRITE_UPSERT && count > 1 && key_is_generated(mapping))
+        planner_remark(planner, SEVERITY_ERROR, "key", spec->to,
+                       "write: upsert finds rows by a generated column, and cannot tell a match in "
+                       "it from one in another unique key; name ordinary columns with `key`");
     else if (spec->write != WRITE_INSERT && count == 0)
         planner_remark(planner, SEVERITY_WARNING, "key", spec->to,
                        "the target has no unique key, so write: %s adds every row as insert does, "
