@@ -80,6 +80,7 @@ for name, *row in [
     ("create: false with no table", {"create": False}, "", "items", "create: false"),
     ("two tables with one target", {"to": "heap"}, "", "both items and heap"),
     ("a name that is too long", {"to": "n" * 65}, "", "64"),
+    ("a name with an emoji", {"to": "\U0001F600"}, "", "emoji"),
     ("a target that is a view", {}, "CREATE VIEW items AS SELECT 1", "items", "view"),
     ("part of a view with no table for it", {"from": "seen", "where": "one"}, "", "seen", "create"),
     ("a key of no such column", {"key": ["nope"]}, "", "nope"),
@@ -102,6 +103,63 @@ def an_upsert_by_a_generated_column_is_refused_beside_another_unique_key():
     shop = source.database("CREATE TABLE t (id INT PRIMARY KEY, n INT, twice INT AS (2 * n) STORED UNIQUE)")
     tables = [{"from": "t", "write": "upsert", "key": ["twice"]}]
     contains(refusal(shop, target.absent(), tables=tables), "generated column", "`key`")
+
+
+def a_view_over_the_target(elsewhere):
+    shop = source.database(ITEMS + ROW)
+    front = source.database() if elsewhere else shop
+    front.sql(f"CREATE VIEW low AS SELECT * FROM {shop.name}.items; CREATE VIEW seen AS SELECT * FROM low")
+    tables = [{"from": "seen", "to": "items", "existing_rows": "truncate"}]
+    contains(refusal(front, shop, tables=tables), "items", "through the view seen")
+    shop.sql("CREATE TABLE other LIKE items")
+    plan(front, shop, tables=[{**tables[0], "to": "other"}])
+
+
+case("a source view over the target table is refused", a_view_over_the_target, False)
+case("so is one in another database of that server", a_view_over_the_target, True)
+
+FAMILY = "CREATE TABLE p (id {0} PRIMARY KEY); CREATE TABLE c (p {0}, FOREIGN KEY (p) REFERENCES p (id))"
+
+
+@test
+def children_that_may_lose_their_parents_are_named():
+    shop = source.database(FAMILY.format("INT"))
+    some = [{"from": "p", "where": "id < 10"}, {"from": "c"}]
+    contains(plan(shop, target.absent(), tables=some).lines("warning"), "c: it refers to p", "orphans")
+    copy = target.database("CREATE TABLE p (id INT PRIMARY KEY)")
+    contains(plan(shop, copy, tables=[{"from": "c"}]).lines("warning"), "c: it refers to p", "orphans")
+
+
+@test
+def a_parent_is_not_dropped_if_its_children_would_not_fit_the_new_one():
+    shop, copy = source.database(FAMILY.format("BIGINT")), mysql.database(FAMILY.format("INT"))
+    tables = [{"from": name, "existing_rows": "recreate"} for name in "pc"]
+    contains(refusal(shop, copy, tables=tables[:1]), "table c refers to column id")
+    rowboat = Rowboat()
+    rowboat.run("run", rowboat.profile(shop, copy, tables=tables))
+
+
+@test
+def an_index_that_an_existing_target_lacks_is_named():
+    copy = target.database("CREATE TABLE items (id INT PRIMARY KEY, v VARCHAR(9))")
+    contains(plan(source.database(ITEMS), copy).lines("warning"), "no index like the source's by_v")
+
+
+@test
+def triggers_that_the_target_may_hide_are_mentioned():
+    end = account(mysql.database(ITEMS), "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP")
+    contains(plan(source.database(ITEMS), end).lines("warning"), "grant it TRIGGER")
+
+
+def a_name_like_a_ledgers(server):
+    shop = server.database("CREATE TABLE _rowboat_notes (n INT); CREATE TABLE _rowboat_0123456789abcdef (n INT)")
+    statements = plan(shop, target.absent()).out
+    contains(statements, "_rowboat_notes")
+    lacks(statements, "0123456789abcdef")
+
+
+for server in (source, mysql):
+    case(f"only a real ledger is passed over on {server.kind}", a_name_like_a_ledgers, server)
 
 
 @test

@@ -68,15 +68,27 @@ static Table *describe(Planner *planner, const Side *side, const char *name)
     return NULL;
 }
 
+static bool is_lawful(const char *name)
+{
+    for (const char *at = name; *at; at = g_utf8_next_char(at))
+        if (g_utf8_get_char(at) > 0xFFFF)
+            return false;
+    return g_utf8_strlen(name, -1) <= LONGEST_NAME && !g_str_has_suffix(name, " ");
+}
+
 static bool name_is_free(Planner *planner, const TableSpec *spec)
 {
     const PlannedTable *other = planner_table(planner, spec->to);
     const Table *there = side_table(&planner->target, spec->to);
-    if (g_utf8_strlen(spec->to, -1) > LONGEST_NAME || g_str_has_suffix(spec->to, " "))
+    if (!is_lawful(spec->to))
         planner_remark(
             planner, SEVERITY_ERROR, "name", spec->to,
-            "a table's name has at most %d characters and no space at its end; mend `to`",
+            "a table's name has at most %d characters, no emoji and no space at its end; mend `to`",
             LONGEST_NAME);
+    else if (g_strcmp0(spec->to, planner->profile->target->ledger) == 0)
+        planner_remark(
+            planner, SEVERITY_ERROR, "name", spec->to,
+            "this is the target's ledger; exclude the source's table, or give another `to`");
     else if (other)
         planner_remark(planner, SEVERITY_ERROR, "name", spec->to,
                        "both %s and %s would be copied to this table; give one of them another "

@@ -123,8 +123,37 @@ static void check_unique_keys(Planner *planner, const PlannedTable *table, const
                        "rows for one; write: upsert deletes none");
 }
 
+static bool has_key_like(const Table *table, const Key *wanted)
+{
+    const Column *first = g_array_index(wanted->parts, KeyPart, 0).column;
+    FOR_EACH (const Key, key, table->keys) {
+        const Column *column = g_array_index(key->parts, KeyPart, 0).column;
+        if (!first || (column && g_ascii_strcasecmp(first->name, column->name) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* An earlier job that was cancelled leaves its tables without the indexes that it put off. */
+static void check_indexes(Planner *planner, const PlannedTable *table)
+{
+    FOR_EACH (const Key, key, table->source->keys)
+        if (!key->unique && key->parts->len > 0 && !has_key_like(table->target, key))
+            planner_remark(planner, SEVERITY_WARNING, "index", table->spec->to,
+                           "the target has no index like the source's %s, and gets none; add it "
+                           "afterwards, or use existing_rows: recreate",
+                           key->name);
+}
+
 static void check_target_triggers(Planner *planner, const PlannedTable *table)
 {
+    const Side *target = &planner->target;
+    if (!table->creates && target->dialect.flavor == FLAVOR_MYSQL &&
+        !side_allows(target, "TRIGGER", table->spec->to))
+        planner_remark(planner, SEVERITY_WARNING, "trigger", table->spec->to,
+                       "a trigger of the target could change the copied rows, and its account %s "
+                       "may not see whether there is one; grant it TRIGGER, or add --verify",
+                       target->connection->info.account);
     FOR_EACH (const Object, object, planner->target.survey->objects) {
         if (object->kind != STEP_TRIGGER || planner_table(planner, object->table) != table)
             continue;
@@ -142,26 +171,11 @@ static void check_target_triggers(Planner *planner, const PlannedTable *table)
     }
 }
 
-static void check_target_children(Planner *planner, const PlannedTable *table)
-{
-    if (!table->has_rows || !table->owned)
-        return;
-    FOR_EACH (const Constraint, constraint, planner->target.survey->constraints)
-        if (constraint->parent && planner_table(planner, constraint->parent) == table &&
-            !planner_table(planner, constraint->table))
-            planner_remark(planner, SEVERITY_WARNING, "reference", table->spec->to,
-                           "the target's table %s refers to rows that will be removed, and is left "
-                           "as it is; copy it too, or look for orphans afterwards",
-                           constraint->table);
-}
-
 void check_fit(Planner *planner, const PlannedTable *table)
 {
     const TableSpec *spec = table->spec;
-    if (table->target && planner_prior(planner, spec->to) == PRIOR_NONE) {
+    if (table->target && planner_prior(planner, spec->to) == PRIOR_NONE)
         check_target_triggers(planner, table);
-        check_target_children(planner, table);
-    }
     /* The operator's statements may make the table into anything. The engine looks again. */
     bool existing = table->target && !table->creates;
     if (!existing && spec->create_sql)
@@ -177,4 +191,6 @@ void check_fit(Planner *planner, const PlannedTable *table)
     for (guint i = 0; existing && i < mapping->from->len; i++)
         check_column(planner, table, mapping->from->pdata[i], mapping->to->pdata[i]);
     check_unique_keys(planner, table, mapping);
+    if (existing && !planner->priors)
+        check_indexes(planner, table);
 }

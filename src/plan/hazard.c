@@ -36,8 +36,8 @@ static void check_transactions(Planner *planner, const PlannedTable *table)
             "the target's engine is BLACKHOLE, which keeps no rows; convert it to InnoDB");
     else if (g_hash_table_contains(planner->destination.engines, engine))
         planner_remark(planner, SEVERITY_WARNING, "transactions", table->spec->to,
-                       "engine %s cannot roll back, so after a break the target table is emptied "
-                       "and filled again; an InnoDB target would go on where it stopped",
+                       "engine %s cannot roll back, so one worker writes it, and after a break "
+                       "its rows may be deleted and copied again; InnoDB has neither cost",
                        target->engine);
 }
 
@@ -120,7 +120,7 @@ static void check_claims(Planner *planner)
         if (planner_table(planner, claim->table))
             planner_remark(planner, SEVERITY_ERROR, "claimed", claim->table,
                            "%s has not finished writing this; resume or cancel that job, or if it "
-                           "is gone for good, remove its ledger %s from the target",
+                           "is gone for good, delete its rows from the ledger %s",
                            claim->owner, claim->ledger);
 }
 
@@ -139,6 +139,7 @@ void check_job_hazards(Planner *planner)
 {
     const Plan *plan = planner->plan;
     check_claims(planner);
+    check_references(planner);
     check_grantees(planner);
     if (planner->source.tables->len == 0 && planner->profile->tables->len == 0)
         planner_remark(planner, SEVERITY_WARNING, "empty", NULL,

@@ -6,11 +6,12 @@ librowboat_a_SOURCES += \
 	src/plan/hazard.c \
 	src/plan/object_sql.c \
 	src/plan/objects.c \
+	src/plan/overlap.c \
 	src/plan/own_sql.c \
-	src/plan/plan.c \
-	src/plan/planner.c \
+	src/plan/plan.c src/plan/plan.h \
+	src/plan/planner.c src/plan/planner.h \
 	src/plan/privilege.c \
+	src/plan/references.c \
 	src/plan/remark.c \
 	src/plan/rename.c \
-	src/plan/table.c \
-	src/plan/plan.h src/plan/planner.h
+	src/plan/table.c

@@ -103,6 +103,12 @@ void check_condition(Planner *planner, const PlannedTable *table);
 /* fit.c: what may go wrong between a source table and the target table that will take its rows. */
 void check_fit(Planner *planner, const PlannedTable *table);
 
+/* overlap.c: whether the table is refused, because the job would write what it reads. */
+bool check_overlap(Planner *planner, const PlannedTable *table);
+
+/* references.c: after all tables are planned. */
+void check_references(Planner *planner);
+
 /* hazard.c: what a copy cannot promise. */
 void check_table_hazards(Planner *planner, const PlannedTable *table);
 void check_job_hazards(Planner *planner);

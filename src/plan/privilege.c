@@ -20,7 +20,7 @@ static const char *const STEP_NEEDS[] = {
 
 static const char *const WRITE_NEEDS[] = {
     [WRITE_INSERT] = "SELECT,INSERT",
-    [WRITE_IGNORE] = "SELECT,INSERT",
+    [WRITE_IGNORE] = "SELECT,INSERT,UPDATE", /* a duplicate is updated to what it is */
     [WRITE_REPLACE] = "SELECT,INSERT,DELETE",
     [WRITE_UPSERT] = "SELECT,INSERT,UPDATE",
 };

@@ -25,20 +25,6 @@ bool planner_drops(const Planner *planner, const char *target_name)
     return table && table->target && planner_existing_rows(planner, table) == EXISTING_RECREATE;
 }
 
-static bool is_read_by_the_job(Planner *planner, const PlannedTable *table)
-{
-    if (!planner->same_database || !table->target ||
-        !g_hash_table_contains(planner->renames, table->target->name))
-        return false;
-    planner_remark(planner, SEVERITY_ERROR, "same", table->spec->to, "%s",
-                   g_str_equal(table->target->name, table->source->name)
-                       ? "the target is the source table itself, as both URLs lead to one database "
-                         "of one server; name another target database, or give another `to`"
-                       : "the job also reads this table, as both URLs lead to one database of one "
-                         "server; give another `to`");
-    return true;
-}
-
 static void look_for_rows(Planner *planner, PlannedTable *table)
 {
     const Side *target = &planner->target;
@@ -154,7 +140,7 @@ void plan_table(Planner *planner, PlannedTable *table)
     Connection *source = planner->source.connection;
     g_autoptr(GPtrArray) split = source->ops->source->choose_split(source, table->source);
     table->splittable = split->len > 0;
-    if (is_read_by_the_job(planner, table))
+    if (check_overlap(planner, table))
         return;
     if (table->target)
         look_for_rows(planner, table);

@@ -52,12 +52,12 @@ static bool size_databases(Connection *connection, GPtrArray *databases, GError 
     g_autoptr(Batch) sizes = client_query(
         connection, &cause,
         "{sql} MIN(table_schema), COUNT(*), SUM(data_length) FROM information_schema.tables"
-        " WHERE table_schema NOT IN " SYSTEM_DATABASES " AND LOCATE({text}, table_name) <> 1"
+        " WHERE table_schema NOT IN " SYSTEM_DATABASES " AND table_name NOT REGEXP {text}"
         " GROUP BY BINARY table_schema",
         connection->info.dialect.flavor == FLAVOR_MARIADB
             ? "SET STATEMENT max_statement_time = 2 FOR SELECT"
             : "SELECT /*+ MAX_EXECUTION_TIME(2000) */",
-        LEDGER_PREFIX);
+        LEDGER_PATTERN);
     guint number = client_outcome(connection).number;
     if (!sizes)
         return number == MYSQL_TIMED_OUT || number == MARIADB_TIMED_OUT ||
@@ -121,7 +121,7 @@ static GPtrArray *read_tables(Connection *connection, const char *database, cons
         !client_run(connection, error, "SET SESSION information_schema_stats_expiry = 0"))
         return NULL;
     g_autofree char *which = name ? sql_format("t.table_name = {text}", name)
-                                  : sql_format("LOCATE({text}, t.table_name) <> 1", LEDGER_PREFIX);
+                                  : sql_format("t.table_name NOT REGEXP {text}", LEDGER_PATTERN);
     g_autoptr(Batch) batch = client_query(
         connection, error,
         "SELECT t.table_name, t.table_type, t.engine, t.table_rows, t.data_length,"

@@ -6,6 +6,7 @@
 
 /* Tables whose names start so are ledgers, and never copied. */
 #define LEDGER_PREFIX "_rowboat_"
+#define LEDGER_PATTERN "^" LEDGER_PREFIX "[0-9a-f]{16}$"
 
 extern const Connector MYSQL_CONNECTOR;
 extern const CatalogOps MYSQL_CATALOG;
