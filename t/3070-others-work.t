@@ -182,6 +182,15 @@ def rows_that_a_restart_took_from_a_memory_table_are_missed():
 
 
 @test
+def a_table_that_was_emptied_during_a_break_is_noticed():
+    job = Job(TEN, settings={"workers": 1, "chunk_rows": 3})
+    job.kill_at("chunk-recorded", "run", job.profile)
+    job.target.sql("TRUNCATE t")
+    contains(job.run("resume", expect=1).lines("error"), "is empty", "--redo t")
+    job.run("resume", "--redo", "t", "--verify")
+
+
+@test
 def a_table_that_could_not_be_compared_fails_the_verification():
     job = Job(TEN)
     job.run("run", job.profile)

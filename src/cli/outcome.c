@@ -95,7 +95,8 @@ static void say_next(const Outcome *outcome, const GError *cause)
         outcome->call, outcome->status, outcome->verified ? outcome->tables : NULL, outcome->goals);
     FOR_EACH (const char, line, lines)
         say(SEVERITY_NOTE, "%s", line);
-    if (cause && outcome->goals & GOAL_VERIFY && outcome->status->state == JOB_DONE) {
+    if (cause && outcome->goals & GOAL_VERIFY &&
+        (outcome->status->state == JOB_DONE || outcome->goals & GOAL_REPAIR)) {
         g_autofree char *again =
             call_suggest(outcome->call, "verify", outcome->goals & GOAL_REPAIR ? "--repair" : "");
         say(SEVERITY_NOTE, "The verification did not end. To start it again: %s", again);

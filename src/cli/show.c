@@ -149,7 +149,7 @@ static void add_next(GPtrArray *lines, const Call *call, const char *purpose, co
 GPtrArray *show_next(const Call *call, const JobStatus *status, const GPtrArray *tables, Goal goals)
 {
     GPtrArray *lines = list_new(g_free);
-    const char *verify = goals & GOAL_VERIFY ? "--verify" : "";
+    const char *verify = (goals & GOAL_VERIFY) && !(goals & GOAL_REPAIR) ? "--verify" : "";
     if (call->passing)
         return lines;
     if (status->state == JOB_RUNNING) {
@@ -167,7 +167,7 @@ GPtrArray *show_next(const Call *call, const JobStatus *status, const GPtrArray 
         add_next(lines, call, "To go on once the cause is mended", "resume", verify);
     else if (!job_state_finished(status->state))
         add_next(lines, call, "To go on", "resume", verify);
-    else if (status->state == JOB_DONE && show_differs(tables))
+    else if (status->state == JOB_DONE && show_differs(tables) && !(goals & GOAL_REPAIR))
         add_next(lines, call, "To make the target like the source", "verify", "--repair");
     return lines;
 }

@@ -62,10 +62,24 @@ static bool check_empty(Worker *worker, Lane *lane, GError **error)
     if (!lane->target->transactional ||
         (lane->spec->existing_rows == EXISTING_REFUSE && !*lane->spec->before))
         return fail(error, ERROR_FAILED,
-                    "the target table has gained rows since the job was planned; empty it and "
-                    "resume, or have that done with --redo %s",
+                    "the target table has gained rows since the job was planned; if they are "
+                    "wanted, cancel this job, and if not, resume with --redo %s",
                     lane->record->to);
     return store_disown_table(worker->run->store, lane->record->id, error);
+}
+
+/* The ledger cannot know what others do to a table, but one that is empty again is plain to see. */
+static bool check_not_emptied(Worker *worker, const Lane *lane, GError **error)
+{
+    Connection *target = worker->target;
+    bool has_rows = true;
+    if (lane->record->written > 0 && lane->target->transactional &&
+        !target->ops->catalog->has_rows(target, lane->target, &has_rows, error))
+        return false;
+    return has_rows || fail(error, ERROR_FAILED,
+                            "the target table is empty, though the job has written %s to it; "
+                            "resume with --redo %s",
+                            text_amount(lane->record->written, "row").text, lane->record->to);
 }
 
 static bool begin_table(Worker *worker, Lane *lane, GError **error)
@@ -176,7 +190,8 @@ static bool open_copy(Worker *worker, Lane *lane, G_GNUC_UNUSED void *data, GErr
         return false;
     if (record->started)
         restore_split(lane);
-    return (record->started || begin_table(worker, lane, error)) &&
+    return (record->started ? check_not_emptied(worker, lane, error)
+                            : begin_table(worker, lane, error)) &&
            load_pending(worker, lane, false, error) &&
            store_last_range(store, record->id, &lane->last, error) &&
            steps_lift_triggers(worker, record->to, error) &&

@@ -176,10 +176,14 @@ static void tell_steps_left(Run *run)
     FOR_EACH (const StepRecord, record, run->steps) {
         const Step *step = record->step;
         bool undone = record->state == STEP_PENDING || record->state == STEP_STARTED;
-        if (undone && (step->kind == STEP_INDEX || step->kind == STEP_TRIGGER))
+        g_autofree char *line = g_strdelimit(g_strdup(step->sql), "\n", ' ');
+        if (undone && step->kind == STEP_INDEX)
             run_log(run, SEVERITY_WARNING, "cancelled", step->table,
-                    "the job ends without its %s step; if the table is kept, run: %s",
-                    STEP_NAMES[step->kind], step->sql);
+                    "its indexes were not built; if the table is kept, run: %s", line);
+        else if (undone && step->kind == STEP_TRIGGER)
+            run_log(run, SEVERITY_WARNING, "cancelled", step->table,
+                    "its trigger %s was not made; `rowboat report` has the statement",
+                    step->object);
     }
 }
 

@@ -11,7 +11,9 @@ static Node *build_document(const Call *call)
     node_set_text(node_ensure(document, "target", NODE_MAP), "url", call->operands->pdata[1]);
     FOR_EACH (const char, name, call->values[FLAG_TABLE]) {
         Node *table = node_new(NODE_MAP);
-        node_set_text(table, "from", name);
+        g_autoptr(GString) literal = g_string_new(name);
+        g_string_replace(literal, "${", "$${", 0);
+        node_set_text(table, "from", literal->str);
         node_append_take(node_ensure(document, "tables", NODE_LIST), table);
     }
     return document;
