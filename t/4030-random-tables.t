@@ -134,12 +134,12 @@ SERVERS = {kind: Server(kind) for kind in ("mariadb", "mysql", "mysql57")}
 DIRECTIONS = [(a, b) for a in SERVERS for b in ("mariadb", "mysql")]
 
 
-def arrives_equal(seed, source_kind, target_kind, local_infile):
+def arrives_equal(seed, source_kind, target_kind, path):
     rng = random.Random(seed)
     tables = [random_table(rng, f"t{i}") for i in range(TABLES)]
     source = SERVERS[source_kind].database("SET sql_mode = 'ALLOW_INVALID_DATES'; " + ";".join(tables))
     target, rowboat = SERVERS[target_kind].absent(), Rowboat()
-    target.server.set(local_infile=local_infile)
+    target.server.write_by(path)
     settings = {"workers": rng.randint(1, 4), "chunk_rows": rng.choice([7, 31, 1000])}
     try:
         rowboat.run("run", "--verify", rowboat.profile(source, target, settings=settings))
@@ -153,7 +153,8 @@ def arrives_equal(seed, source_kind, target_kind, local_infile):
 
 first, last = map(int, os.environ.get("SEEDS", "0-23").split("-"))
 for seed in range(first, last + 1):
-    way, local_infile = DIRECTIONS[seed % len(DIRECTIONS)], seed // len(DIRECTIONS) % 2
-    case(f"seed {seed}: {way[0]} to {way[1]} by {'LOAD DATA' if local_infile else 'INSERT'}",
-         arrives_equal, seed, *way, local_infile)
+    way = DIRECTIONS[seed % len(DIRECTIONS)]
+    paths = SERVERS[way[1]].write_paths
+    path = paths[-1 - seed // len(DIRECTIONS) % len(paths)]
+    case(f"seed {seed}: {way[0]} to {way[1]} by {path}", arrives_equal, seed, *way, path)
 main()

@@ -30,6 +30,7 @@ typedef struct {
     char *cipher;      /* NULL without TLS */
     gint64 packet;     /* the most bytes in one statement or row */
     bool bulk_load;    /* takes rows as a stream, not only as statements */
+    bool arrays;       /* takes many rows as the parameters of one statement */
     bool folds_names;  /* table names match whatever their case */
     bool needs_key;    /* refuses to create a table with no primary key */
     bool read_only;    /* refuses writes from ordinary accounts */

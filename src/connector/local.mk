@@ -1,6 +1,7 @@
 librowboat_a_SOURCES += \
 	src/connector/catalog.c src/connector/catalog.h \
 	src/connector/ledger.c src/connector/ledger.h \
+	src/connector/mysql/array.c src/connector/mysql/array.h \
 	src/connector/mysql/catalog.c src/connector/mysql/catalog.h \
 	src/connector/mysql/client.c src/connector/mysql/client.h \
 	src/connector/mysql/codec.c src/connector/mysql/codec.h \

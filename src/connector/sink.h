@@ -31,8 +31,12 @@ struct SinkOps {
     bool (*commit)(Connection *connection, GError **error);
     bool (*rollback)(Connection *connection, GError **error);
 
-    /* It borrows both, and takes batches of the mapping's written pairs. */
-    Writer *(*writer_new)(Connection *connection, const Mapping *mapping, WriteMode mode);
+    /*
+     * It borrows both, and takes batches of the mapping's written pairs. untriggered vouches that
+     * the table has no triggers.
+     */
+    Writer *(*writer_new)(Connection *connection, const Mapping *mapping, WriteMode mode,
+                          bool untriggered);
     /* Within a transaction, which the caller must roll back after a failure. Adds to *written. */
     bool (*write)(Writer *writer, const Batch *batch, Written *written, GError **error);
     void (*writer_free)(Writer *writer);

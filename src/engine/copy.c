@@ -144,6 +144,7 @@ static bool open_target(Worker *worker, Lane *lane, GError **error)
                     "write: upsert needs a unique key of the target on the columns that identify "
                     "a row; add one, and resume");
     lane->serial = !lane->target->transactional;
+    lane->untriggered = steps_make_bare(worker->run, record->to);
     lane->reading.find_inexact = true;
     return true;
 }

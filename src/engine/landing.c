@@ -160,7 +160,8 @@ static bool attempt_chunk(Worker *worker, Lane *lane, const Chunk *chunk, GError
         .lane = lane,
         .chunk = chunk,
         .target = target,
-        .writer = target->ops->sink->writer_new(target, lane->mapping, lane->spec->write),
+        .writer = target->ops->sink->writer_new(target, lane->mapping, lane->spec->write,
+                                                lane->untriggered),
         .marker = {.kind = MARKER_CHUNK, .item = chunk->id, .token = chunk->token},
     };
     bool landed = transact(&attempt, error);

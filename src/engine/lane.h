@@ -16,6 +16,7 @@ typedef struct {
     Reading reading;  /* of the columns that are written */
     bool null_keys;   /* a key may start with NULL */
     bool serial;      /* one worker at a time may have it */
+    bool untriggered; /* the target is known to have no triggers */
     void *own;        /* the pass's */
     GDestroyNotify free_own;
 

@@ -113,7 +113,7 @@ static bool mend_range(Worker *worker, const Lane *lane, Mend mend, const Range 
 
     g_autoptr(Feed) feed = feed_new(worker, SIDE_SOURCE, &reading, range, error);
     Writer *writer = target->ops->sink->writer_new(
-        target, lane->mapping, mend == MEND_OVERWRITE ? WRITE_UPSERT : WRITE_INSERT);
+        target, lane->mapping, mend == MEND_OVERWRITE ? WRITE_UPSERT : WRITE_INSERT, false);
     const Batch *batch = NULL;
     bool ok = feed != NULL;
     while (ok && (ok = feed_next(feed, &batch, error)) && batch)

@@ -234,6 +234,17 @@ bool steps_change_rows(const Run *run, const char *table)
     return false;
 }
 
+bool steps_make_bare(const Run *run, const char *table)
+{
+    bool made = false;
+    FOR_EACH (const StepRecord, record, steps_of(run, table)) {
+        if (record->step->kind == STEP_BEFORE)
+            return false;
+        made |= record->step->kind == STEP_CREATE;
+    }
+    return made;
+}
+
 /* Since the job made it, the operator may have dropped the trigger or put another in its place. */
 static bool find_trigger(Connection *target, const Step *step, bool *there, GError **error)
 {

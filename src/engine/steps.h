@@ -24,6 +24,9 @@ bool steps_run(Worker *worker, Stage stage, const char *table, GError **error);
 /* Whether an `after` statement that has run may have made the table differ from its source. */
 bool steps_change_rows(const Run *run, const char *table);
 
+/* Whether the job makes the table, and it has no `before` statement that could add to it. */
+bool steps_make_bare(const Run *run, const char *table);
+
 /* Drops the triggers that the job has made on the table, until STAGE_FINISH makes them again. */
 bool steps_lift_triggers(Worker *worker, const char *table, GError **error);
 

@@ -206,6 +206,16 @@ class Server(Queries):
             cleanups.append(lambda undo=f"SET GLOBAL {name} = {old}": self.start().sql(undo))
             self.sql(f"SET GLOBAL {name} = {literal(value)}")
 
+    @property
+    def write_paths(self):
+        return ["LOAD DATA", "INSERT"] + ["arrays"] * (self.kind == "mariadb")
+
+    def write_by(self, path):
+        """Leaves rowboat only this one of write_paths, until the current test ends."""
+        self.set(local_infile=int(path == "LOAD DATA"))
+        if self.kind == "mariadb" and path != "arrays":
+            self.set(max_prepared_stmt_count=0)
+
     def database(self, statements="", name=None):
         """A new utf8mb4 database, in which the statements have run."""
         database = self.absent(name)

@@ -20,6 +20,9 @@ from .wire import SqlError
 # Small chunks, so that every key gives several bounds.
 SETTINGS = {"workers": 3, "chunk_rows": 97}
 
+# The server's count of each write path's use.
+COUNTERS = {"LOAD DATA": ["Com_load"], "INSERT": [], "arrays": ["Com_stmt_execute"]}
+
 
 class Trap:
     def __init__(self, path):
@@ -61,25 +64,26 @@ class Batch:
 class Copy:
     """One batch's copy to one target by one write path, made when it is first asked for."""
 
-    def __init__(self, batch, target, local_infile):
-        self.batch, self.server, self.local_infile = batch, target, local_infile
+    def __init__(self, batch, target, path):
+        self.batch, self.server, self.path = batch, target, path
         self.rowboat = Rowboat()
 
-    def _loads(self):
-        return int(self.server.sql("SHOW GLOBAL STATUS LIKE 'Com_load'")[0][1])
+    def _counts(self):
+        return dict(self.server.sql(
+            "SHOW GLOBAL STATUS WHERE variable_name IN ('Com_load', 'Com_stmt_execute')"))
 
     @functools.cached_property
     def made(self):
-        self.server.set(local_infile=self.local_infile)
-        target, loads = self.server.absent(), self._loads()
+        self.server.write_by(self.path)
+        target, before = self.server.absent(), self._counts()
         profile = self.rowboat.profile(self.batch.loaded[0], target, settings=SETTINGS)
         result = self.rowboat.run("run", profile, expect=None)
-        return target, result, self._loads() > loads
+        return target, result, [name for name, n in self._counts().items() if n != before[name]]
 
     def succeeds(self):
-        _, result, loaded = self.made
+        _, result, used = self.made
         assert result.code == 0, result
-        equal(loaded, bool(self.local_infile), "LOAD DATA was used")
+        equal(used, COUNTERS[self.path], "the ways of writing that were used")
 
     def verifies(self):
         assert self.made[1].code == 0, "the run failed"
@@ -104,15 +108,15 @@ class Copy:
 
 
 def _add_copies(exact, inexact, target):
-    for path, local_infile in (("LOAD DATA", 1), ("INSERT", 0)):
-        copy, label = Copy(exact, target, local_infile), f"to {target.kind} by {path}"
+    for path in target.write_paths:
+        copy, label = Copy(exact, target, path), f"to {target.kind} by {path}"
         case(f"{label}: the run succeeds", copy.succeeds)
-        if local_infile:
+        if path == "LOAD DATA":
             case(f"{label}: verify sees no difference", copy.verifies)
         for trap in exact.traps:
             case(f"{label}: {trap.name}", copy.is_exact, trap)
         for batch in inexact:
-            (trap,), alone = batch.traps, Copy(batch, target, local_infile)
+            (trap,), alone = batch.traps, Copy(batch, target, path)
             case(f"{label}: {trap.name}, or a report", alone.is_exact_or_reported, trap)
 
 

@@ -7,6 +7,7 @@
 #include "connector/mysql/client.h"
 
 #include "base/error.h"
+#include "connector/mysql/array.h"
 #include "connector/mysql/connect.h"
 #include "connector/mysql/failure.h"
 #include "connector/mysql/session.h"
@@ -87,12 +88,9 @@ static void drop_result(Driver *driver)
     g_clear_pointer(&driver->row, g_free);
 }
 
-/* Ends the statement with the library's error. */
-static bool failed(Connection *connection, GError **error)
+static bool failed_with(Connection *connection, Failure failure, GError **error)
 {
     Driver *driver = connection->driver;
-    MYSQL *mysql = driver->mysql;
-    Failure failure = {mysql_errno(mysql), mysql_sqlstate(mysql), mysql_error(mysql)};
     driver->outcome = (Outcome){.number = failure.number};
     set_busy(driver, false);
     if (g_atomic_int_get(&driver->interrupted)) {
@@ -106,6 +104,15 @@ static bool failed(Connection *connection, GError **error)
     }
     drop_result(driver);
     return false;
+}
+
+/* Ends the statement with the library's error. */
+static bool failed(Connection *connection, GError **error)
+{
+    MYSQL *mysql = ((Driver *)connection->driver)->mysql;
+    return failed_with(connection,
+                       (Failure){mysql_errno(mysql), mysql_sqlstate(mysql), mysql_error(mysql)},
+                       error);
 }
 
 /* Opens the rows of the result that has arrived, if it has any. */
@@ -303,6 +310,28 @@ bool client_load(Connection *connection, const char *sql, LoadFill fill, void *d
     return loaded;
 }
 
+bool client_send_array(Connection *connection, const char *sql, const Batch *rows, GError **error)
+{
+    Driver *driver = connection->driver;
+    connect_enter_thread();
+    set_busy(driver, true);
+    MYSQL_STMT *statement = mysql_stmt_init(driver->mysql);
+    if (!statement)
+        return failed(connection, error);
+    bool ran = array_execute(statement, sql, rows);
+    if (ran)
+        driver->outcome = (Outcome){.warnings = mysql_warning_count(driver->mysql),
+                                    .affected = (gint64)mysql_stmt_affected_rows(statement)};
+    else
+        failed_with(connection,
+                    (Failure){mysql_stmt_errno(statement), mysql_stmt_sqlstate(statement),
+                              mysql_stmt_error(statement)},
+                    error);
+    mysql_stmt_close(statement);
+    set_busy(driver, false);
+    return ran;
+}
+
 /* Some clusters have no named locks. Their statements end when they notice the closed socket. */
 static bool tag_session(Connection *connection, GError **error)
 {
@@ -334,6 +363,7 @@ bool client_open(Connection *connection, const Endpoint *via, GError **error)
     /* With any of the four left out, the library would open files itself. */
     mysql_set_local_infile_handler(driver->mysql, load_open, load_read, load_close, load_refuse,
                                    driver);
+    connection->info.arrays = array_offered(driver->mysql);
     connection->info.cipher = g_strdup(mysql_get_ssl_cipher(driver->mysql));
 
     int socket = fcntl(connect_socket(driver->mysql), F_DUPFD_CLOEXEC, 0);

@@ -54,6 +54,9 @@ typedef gsize (*LoadFill)(void *data, char *buffer, gsize room);
 bool client_load(Connection *connection, const char *sql, LoadFill fill, void *data,
                  GError **error);
 
+/* Runs a statement that has a ? for each column, once for each row. It needs info.arrays. */
+bool client_send_array(Connection *connection, const char *sql, const Batch *rows, GError **error);
+
 /* About the last statement. */
 typedef struct {
     guint number;    /* of its error, or 0 */

@@ -138,18 +138,12 @@ bool codec_needs_variable(const Codec *codec)
     return codec->form == FORM_UNSIGNED || codec->form == FORM_CONVERTED;
 }
 
-void codec_append_variable(GString *sql, guint index)
+void codec_append_from(GString *sql, const Codec *codec, const char *holder)
 {
-    g_string_append_printf(sql, "@rowboat_%u", index);
-}
-
-void codec_append_from_variable(GString *sql, const Codec *codec, guint index)
-{
-    if (codec_needs_variable(codec))
-        g_string_append(sql, codec->form == FORM_UNSIGNED ? "CAST(" : "CONVERT(");
-    codec_append_variable(sql, index);
     if (codec->form == FORM_UNSIGNED)
-        g_string_append(sql, " AS UNSIGNED)");
+        g_string_append_printf(sql, "CAST(%s AS UNSIGNED)", holder);
     else if (codec->form == FORM_CONVERTED)
-        g_string_append_printf(sql, " USING %s)", codec->charset);
+        g_string_append_printf(sql, "CONVERT(%s USING %s)", holder, codec->charset);
+    else
+        g_string_append(sql, holder);
 }

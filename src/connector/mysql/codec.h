@@ -38,8 +38,7 @@ void codec_append_field(GString *rows, Cell cell);
 
 /* Whether LOAD DATA has to read the field into a variable. */
 bool codec_needs_variable(const Codec *codec);
-/* The value, given its bytes in the variable that codec_append_variable names. */
-void codec_append_from_variable(GString *sql, const Codec *codec, guint index);
-void codec_append_variable(GString *sql, guint index);
+/* The value, given a variable or parameter that holds its bytes. */
+void codec_append_from(GString *sql, const Codec *codec, const char *holder);
 
 #endif

@@ -14,6 +14,17 @@ enum {
     CELL_OVERHEAD = 48, /* the most that a literal adds to twice its bytes */
 };
 
+typedef struct {
+    char name[24];
+} Variable;
+
+static Variable variable_for(guint column)
+{
+    Variable variable;
+    g_snprintf(variable.name, sizeof variable.name, "@rowboat_%u", column);
+    return variable;
+}
+
 static char *load_statement(const Statements *statements, const Table *target)
 {
     GString *sql = g_string_new(NULL);
@@ -29,9 +40,9 @@ static char *load_statement(const Statements *statements, const Table *target)
             sql_append_name(sql, codec->to->name);
             continue;
         }
-        codec_append_variable(sql, i);
+        g_string_append(sql, variable_for(i).name);
         sql_append(sets, sets->len ? ", {name} = " : " SET {name} = ", codec->to->name);
-        codec_append_from_variable(sets, codec, i);
+        codec_append_from(sets, codec, variable_for(i).name);
     }
     g_string_append_printf(sql, ")%s", sets->str);
     return g_string_free(sql, FALSE);
@@ -82,6 +93,7 @@ void statements_init(Statements *statements, Connection *connection, const Mappi
                                .columns = mapping->written,
                                .codecs = g_new(Codec, mapping->written),
                                .text = g_string_new(NULL),
+                               .array = batch_new(mapping->written),
                                .scratch = g_string_new(NULL)};
     GString *head = g_string_new(mode == WRITE_REPLACE ? "REPLACE" : "INSERT");
     sql_append(head, " INTO {table} (", mapping->target);
@@ -103,6 +115,7 @@ void statements_clear(Statements *statements)
     g_free(statements->tail);
     g_string_free(statements->text, TRUE);
     g_string_free(statements->scratch, TRUE);
+    batch_free(statements->array);
 }
 
 static void start_text(Statements *statements, const char *text)
@@ -112,6 +125,7 @@ static void start_text(Statements *statements, const char *text)
         statements->text = g_string_new(NULL);
     }
     g_string_assign(statements->text, text);
+    batch_reset(statements->array, statements->columns);
 }
 
 static Cell encode(Statements *statements, Parcel *parcel, guint index, guint column)
@@ -190,12 +204,11 @@ static bool send_ahead(Statements *statements, guint column, Cell cell, GError *
                     "column '%s' is larger than the target's max_allowed_packet of %s; raise that",
                     statements->codecs[column].to->name, text_bytes(connection->info.packet).text);
     gsize piece = (gsize)MIN(connection->info.packet / 3, LARGEST_PIECE);
-    g_autoptr(GString) name = g_string_new(NULL);
+    Variable variable = variable_for(column);
     g_autoptr(GString) sql = g_string_new(NULL);
-    codec_append_variable(name, column);
     for (gsize at = 0; at < cell.length; at += piece) {
-        g_string_printf(sql, "SET %s = CONCAT(%s, _binary", name->str,
-                        at ? name->str : "_binary''");
+        g_string_printf(sql, "SET %s = CONCAT(%s, _binary", variable.name,
+                        at ? variable.name : "_binary''");
         sql_append_text(sql, cell.data + at, (gssize)MIN(piece, cell.length - at));
         g_string_append_c(sql, ')');
         if (!client_send(connection, sql->str, sql->len, error))
@@ -217,7 +230,7 @@ static bool append_row(Statements *statements, Parcel *parcel, guint index, gsiz
         if (cell.length <= longest)
             codec_append_literal(sql, &statements->codecs[column], cell);
         else if (send_ahead(statements, column, cell, error))
-            codec_append_from_variable(sql, &statements->codecs[column], column);
+            codec_append_from(sql, &statements->codecs[column], variable_for(column).name);
         else
             return false;
     }
@@ -248,7 +261,32 @@ bool statements_prepare_insert(Statements *statements, Parcel *parcel, GError **
     return true;
 }
 
+void statements_prepare_array(Statements *statements, Parcel *parcel)
+{
+    start_text(statements, statements->head);
+    for (guint column = 0; column < statements->columns; column++) {
+        g_string_append(statements->text, column ? ", " : "(");
+        codec_append_from(statements->text, &statements->codecs[column], "?");
+    }
+    g_string_append_c(statements->text, ')');
+
+    Batch *array = statements->array;
+    gsize room = room_for_rows(statements);
+    parcel->forced = 0;
+    do {
+        for (guint column = 0; column < statements->columns; column++)
+            batch_add(array, encode(statements, parcel, array->rows, column));
+        batch_end_row(array);
+    } while (array->rows < parcel->count &&
+             batch_size(array) + row_bound(statements, parcel->batch, parcel->rows[array->rows]) <=
+                 room);
+    parcel->count = array->rows;
+}
+
 bool statements_insert(Statements *statements, GError **error)
 {
-    return client_send(statements->connection, statements->text->str, statements->text->len, error);
+    const GString *sql = statements->text;
+    return statements->array->rows
+               ? client_send_array(statements->connection, sql->str, statements->array, error)
+               : client_send(statements->connection, sql->str, sql->len, error);
 }

@@ -11,6 +11,7 @@ typedef struct {
     Codec *codecs;
     char *load, *head, *tail; /* the whole LOAD DATA; an INSERT before and after its rows */
     GString *text, *scratch;
+    Batch *array; /* the parameters of the INSERT in text, if it has any */
 } Statements;
 
 /* Some rows of a batch. */
@@ -37,6 +38,9 @@ bool statements_load(Statements *statements, Parcel *parcel, GError **error);
  * is ERROR_DATA.
  */
 bool statements_prepare_insert(Statements *statements, Parcel *parcel, GError **error);
+/* Likewise, with the rows as parameters. The first row must fit. */
+void statements_prepare_array(Statements *statements, Parcel *parcel);
+/* Sends what was last prepared. */
 bool statements_insert(Statements *statements, GError **error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "connector/mysql/writer.h"
 
 #include "base/error.h"
+#include "base/list.h"
 #include "connector/mysql/client.h"
 #include "connector/mysql/complaint.h"
 #include "connector/mysql/statement.h"
@@ -19,6 +20,7 @@ struct Writer {
     Connection *connection;
     const Mapping *mapping;
     WriteMode mode;
+    bool untriggered;
     Statements statements;
     GArray *checked; /* guint: the columns that may hold misfits */
     GArray *rows;    /* guint: the rows of this batch that hold none */
@@ -26,12 +28,13 @@ struct Writer {
     bool saved;      /* the savepoint is after the last rows that were kept */
 };
 
-Writer *writer_new(Connection *connection, const Mapping *mapping, WriteMode mode)
+Writer *writer_new(Connection *connection, const Mapping *mapping, WriteMode mode, bool untriggered)
 {
     Writer *writer = g_new(Writer, 1);
     *writer = (Writer){.connection = connection,
                        .mapping = mapping,
                        .mode = mode,
+                       .untriggered = untriggered,
                        .checked = g_array_new(FALSE, FALSE, sizeof(guint)),
                        .rows = g_array_new(FALSE, FALSE, sizeof(guint)),
                        .window = WIDEST};
@@ -82,12 +85,10 @@ static bool check_outcome(Writer *writer, const Parcel *parcel, gint64 *affected
     return as_expected || fail(error, ERROR_DATA, "the server did not count the row as written");
 }
 
-/* *ran says whether the server carried the statement out, whatever it then warned of. */
+/* Sends the prepared INSERT. *ran says whether the server carried it out, whatever it warned of. */
 static bool insert(Writer *writer, Parcel *parcel, gint64 *affected, bool *ran, GError **error)
 {
     Connection *connection = writer->connection;
-    if (!statements_prepare_insert(&writer->statements, parcel, error))
-        return false;
     /* Only a lax session stores forced values. Other faults still show, as warnings. */
     if (parcel->forced && !client_run(connection, error, "SET sql_mode = '" CLIENT_LAX_MODE "'"))
         return false;
@@ -107,22 +108,62 @@ static bool load_refused(const Connection *connection)
            number == LOCAL_DISABLED_MARIADB;
 }
 
-/* A suspect goes by INSERT, whose errors say more than the warnings of LOAD DATA. */
+typedef enum { BY_LOAD, BY_ARRAY, BY_TEXT } Way;
+
+static bool has_counter(const Table *table)
+{
+    FOR_EACH (const Column, column, table->columns)
+        if (column->auto_increment)
+            return true;
+    return false;
+}
+
+/*
+ * A suspect goes as text, whose errors say the most. MariaDB runs one LOAD DATA at a time on a
+ * table with a counter, and some of its versions run triggers wrongly for an array (MDEV-24411).
+ */
+static Way choose_way(const Writer *writer, const Parcel *parcel, bool suspect)
+{
+    const ServerInfo *info = &writer->connection->info;
+    if (writer->mode != WRITE_INSERT || !writer->mapping->written)
+        return BY_TEXT;
+    bool fits = statements_row_fits(&writer->statements, parcel->batch, parcel->rows[0]);
+    if (fits && suspect)
+        return BY_TEXT;
+    if (fits && info->arrays && writer->untriggered &&
+        (!info->bulk_load || has_counter(writer->mapping->target)))
+        return BY_ARRAY;
+    return info->bulk_load ? BY_LOAD : BY_TEXT;
+}
+
+/* A way that the server turns down is not tried again on this connection. */
 static bool send_rows(Writer *writer, Parcel *parcel, bool suspect, gint64 *affected,
                       GError **error)
 {
     Connection *connection = writer->connection;
-    if (connection->info.bulk_load && writer->mode == WRITE_INSERT && writer->mapping->written &&
-        (!suspect || !statements_row_fits(&writer->statements, parcel->batch, parcel->rows[0]))) {
-        g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = NULL;
+    bool ran = false;
+    if (choose_way(writer, parcel, suspect) == BY_ARRAY) {
+        statements_prepare_array(&writer->statements, parcel);
+        if (insert(writer, parcel, affected, &ran, &cause))
+            return true;
+        if (ran || !error_is(cause, ERROR_FAILED))
+            return fail_take(error, &cause);
+        /* A statement log or a limit on prepared statements. Any other cause will come again. */
+        if (!client_run(connection, error, "ROLLBACK TO SAVEPOINT rowboat"))
+            return false;
+        connection->info.arrays = false;
+        g_clear_error(&cause);
+    }
+    if (choose_way(writer, parcel, suspect) == BY_LOAD) {
         if (statements_load(&writer->statements, parcel, &cause))
             return check_outcome(writer, parcel, affected, error);
         if (!load_refused(connection))
             return fail_take(error, &cause);
         connection->info.bulk_load = false;
     }
-    bool ran;
-    return insert(writer, parcel, affected, &ran, error);
+    return statements_prepare_insert(&writer->statements, parcel, error) &&
+           insert(writer, parcel, affected, &ran, error);
 }
 
 static void count_rows(const Writer *writer, guint rows, gint64 affected, Written *written)
@@ -202,7 +243,8 @@ static bool write_without_undo(Writer *writer, const Batch *batch, Written *writ
         g_autoptr(GError) cause = NULL;
         if (parcel.count > 1 && !count_table(writer, &before, error))
             return false;
-        if (insert(writer, &parcel, &affected, &ran, &cause)) {
+        if (statements_prepare_insert(&writer->statements, &parcel, &cause) &&
+            insert(writer, &parcel, &affected, &ran, &cause)) {
             count_rows(writer, parcel.count, affected, written);
             at += parcel.count;
             writer->window = MIN(writer->window * GROWTH, WIDEST);

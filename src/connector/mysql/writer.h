@@ -4,7 +4,8 @@
 
 #include "connector/sink.h"
 
-Writer *writer_new(Connection *connection, const Mapping *mapping, WriteMode mode);
+Writer *writer_new(Connection *connection, const Mapping *mapping, WriteMode mode,
+                   bool untriggered);
 bool writer_write(Writer *writer, const Batch *batch, Written *written, GError **error);
 void writer_free(Writer *writer);
 
