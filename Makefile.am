@@ -22,6 +22,7 @@ dist-hook:
 include src/base/local.mk
 include src/schema/local.mk
 include src/profile/local.mk
+include src/transform/local.mk
 include src/connector/local.mk
 include src/plan/local.mk
 include src/store/local.mk

@@ -131,6 +131,38 @@ static void note_variables(Fields *fields, const Node *node, const GPtrArray *pi
     }
 }
 
+static GString *join_pieces(Fields *fields, const Node *node, const char *what,
+                            const GPtrArray *pieces)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (const Piece, piece, pieces)
+        g_string_append(text, piece->text);
+    if (!g_utf8_validate(text->str, -1, NULL))
+        fields_refuse(fields, node, "%s is not UTF-8 text", what);
+    return text;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the reader of documents limits their depth */
+static void fill_in(Fields *fields, Node *node)
+{
+    FOR_EACH (Node, child, node->children)
+        fill_in(fields, child);
+    if (node->kind != NODE_TEXT)
+        return;
+    g_autoptr(GPtrArray) pieces = split_pieces(fields, node);
+    GString *text = join_pieces(fields, node, "a value", pieces);
+    note_variables(fields, node, pieces);
+    g_free(node->text);
+    node->text = g_string_free(text, FALSE);
+}
+
+Node *fields_filled(Fields *fields, const Node *node)
+{
+    Node *copy = node_copy(node);
+    fill_in(fields, copy);
+    return copy;
+}
+
 /* The node's text, or NULL after a fault. When `cleaned` is given, the text is a URL. */
 static char *expand(Fields *fields, const Node *node, const char *what, char **cleaned)
 {
@@ -142,12 +174,8 @@ static char *expand(Fields *fields, const Node *node, const char *what, char **c
         return NULL;
     }
     g_autoptr(GPtrArray) pieces = split_pieces(fields, node);
-    g_autoptr(GString) text = g_string_new(NULL);
-    FOR_EACH (const Piece, piece, pieces)
-        g_string_append(text, piece->text);
-    if (!g_utf8_validate(text->str, -1, NULL))
-        fields_refuse(fields, node, "%s is not UTF-8 text", what);
-    else if (text->str[strspn(text->str, " \t\r\n")] == '\0')
+    g_autoptr(GString) text = join_pieces(fields, node, what, pieces);
+    if (text->str[strspn(text->str, " \t\r\n")] == '\0')
         fields_refuse(fields, node, "%s is empty; give it a value, or leave it out", what);
 
     gsize start = 0, end = 0;

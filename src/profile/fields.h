@@ -38,6 +38,9 @@ Node *fields_get(const Fields *fields, const Node *map, const char *key);
 void fields_text(Fields *fields, const Node *map, const char *key, char **value);
 void fields_texts(Fields *fields, Node *map, const char *key, GStrv *value);
 
+/* A copy of any tree, with the variables filled in. Its text may be empty. */
+Node *fields_filled(Fields *fields, const Node *node);
+
 /* Also takes the URL's password out of the document and the variables. */
 void fields_url(Fields *fields, Node *map, const char *key, char **value);
 

@@ -1,4 +1,5 @@
 librowboat_a_SOURCES += \
+	src/profile/column_section.c \
 	src/profile/document.c src/profile/document.h \
 	src/profile/draft.c src/profile/draft.h \
 	src/profile/endpoint.c src/profile/endpoint.h \

@@ -10,7 +10,7 @@
 #include "base/node.h"
 #include "profile/endpoint.h"
 
-enum { MOST_WORKERS = 64 };
+enum { MOST_WORKERS = 64, MOST_COLUMNS = 4096 };
 
 typedef enum { WRITE_INSERT, WRITE_IGNORE, WRITE_REPLACE, WRITE_UPSERT } WriteMode;
 typedef enum { EXISTING_REFUSE, EXISTING_KEEP, EXISTING_TRUNCATE, EXISTING_RECREATE } ExistingRows;
@@ -38,6 +38,15 @@ typedef struct {
     double replica_lag; /* seconds */
 } Throttle;
 
+/* An item of a table's `columns`. What is not given is NULL. */
+typedef struct {
+    int line;
+    char *name; /* a column of the source, or else a new one */
+    char *from, *to, *type;
+    bool skip, materialize;
+    Node *transform; /* a list that is not empty, with its variables filled in */
+} ColumnSpec;
+
 /* Defaults are filled in, and string lists other than key are never NULL. */
 typedef struct {
     int line;
@@ -49,6 +58,9 @@ typedef struct {
     char *create_sql; /* create: {sql: ...}, or NULL */
     GStrv key;        /* or NULL */
     GStrv before, after;
+    GPtrArray *columns; /* ColumnSpec; copies of a spec share it, so it is never changed */
+    Node *transform;    /* of whole rows; as a ColumnSpec's */
+    bool refuses_unlisted;
 } TableSpec;
 
 /* What a table that the profile does not list gets. */
@@ -56,6 +68,9 @@ TableSpec *table_spec_new(const char *name);
 TableSpec *table_spec_copy(const TableSpec *spec);
 void table_spec_free(TableSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableSpec, table_spec_free)
+
+/* The item of `columns` with that name, whatever its case, or NULL. */
+const ColumnSpec *table_spec_column(const TableSpec *spec, const char *name);
 
 typedef struct {
     char *path;       /* absolute, or NULL when no file holds it */

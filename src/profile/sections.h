@@ -17,6 +17,13 @@ void section_write_endpoint(Node *map, const Endpoint *before, const Endpoint *e
 /* Rewrites the relative file names of both endpoints so that they no longer depend on folder. */
 void section_anchor_files(Node *document, const char *folder);
 
+/* Fills the spec's columns and refuses_unlisted from an item of `tables`. */
+void section_columns(Fields *fields, Node *table, TableSpec *spec);
+void column_spec_free(ColumnSpec *spec);
+
+/* The `transform` of a table or a column, as a ColumnSpec has it. */
+Node *section_transform(Fields *fields, Node *map);
+
 /* Fills profile->tables and profile->by_target. */
 void section_tables(Fields *fields, const Node *list, Profile *profile);
 

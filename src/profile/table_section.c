@@ -5,8 +5,10 @@
 const char *const WRITE_MODE_NAMES[] = {"insert", "ignore", "replace", "upsert", NULL};
 const char *const EXISTING_ROWS_NAMES[] = {"refuse", "keep", "truncate", "recreate", NULL};
 
-static const char *const TABLE_KEYS[] = {"from",   "to",  "where",  "write", "existing_rows",
-                                         "create", "key", "before", "after", NULL};
+static const char *const TABLE_KEYS[] = {
+    "from", "to",     "where", "write",   "existing_rows",    "create",
+    "key",  "before", "after", "columns", "unlisted_columns", "transform",
+    NULL};
 static const char *const CREATE_KEYS[] = {"sql", NULL};
 
 TableSpec *table_spec_new(const char *name)
@@ -18,7 +20,8 @@ TableSpec *table_spec_new(const char *name)
                         .existing_rows = EXISTING_REFUSE,
                         .create = true,
                         .before = g_new0(char *, 1),
-                        .after = g_new0(char *, 1)};
+                        .after = g_new0(char *, 1),
+                        .columns = list_new(column_spec_free)};
     return spec;
 }
 
@@ -32,6 +35,8 @@ TableSpec *table_spec_copy(const TableSpec *spec)
     copy->key = g_strdupv(spec->key);
     copy->before = g_strdupv(spec->before);
     copy->after = g_strdupv(spec->after);
+    g_ptr_array_ref(copy->columns);
+    copy->transform = spec->transform ? node_copy(spec->transform) : NULL;
     return copy;
 }
 
@@ -46,6 +51,8 @@ void table_spec_free(TableSpec *spec)
     g_strfreev(spec->key);
     g_strfreev(spec->before);
     g_strfreev(spec->after);
+    g_ptr_array_unref(spec->columns);
+    node_free(spec->transform);
     g_free(spec);
 }
 
@@ -101,6 +108,8 @@ static TableSpec *read_table(Fields *fields, Node *item)
     read_key(fields, map, spec);
     fields_texts(fields, map, "before", &spec->before);
     fields_texts(fields, map, "after", &spec->after);
+    section_columns(fields, map, spec);
+    spec->transform = section_transform(fields, map);
     return spec;
 }
 

@@ -206,7 +206,7 @@ void table_free(Table *table)
     g_free(table);
 }
 
-static bool same_but_for_case(const char *a, const char *b)
+bool column_names_match(const char *a, const char *b)
 {
     for (; *a && *b; a = g_utf8_next_char(a), b = g_utf8_next_char(b))
         if (g_unichar_tolower(g_utf8_get_char(a)) != g_unichar_tolower(g_utf8_get_char(b)))
@@ -217,7 +217,7 @@ static bool same_but_for_case(const char *a, const char *b)
 Column *table_column(const Table *table, const char *name)
 {
     FOR_EACH (Column, column, table->columns)
-        if (same_but_for_case(column->name, name))
+        if (column_names_match(column->name, name))
             return column;
     return NULL;
 }

@@ -107,7 +107,9 @@ Table *table_new(const char *database, const char *name);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
-/* Column names match whatever their case, as they do on the server. NULL if there is none. */
+/* Column names match whatever their case, as they do on the server. */
+bool column_names_match(const char *a, const char *b);
+/* NULL if there is none. */
 Column *table_column(const Table *table, const char *name);
 
 /* The key that tells rows apart: the primary one, else a unique one with no NULLs. Or NULL. */

@@ -1,0 +1,2 @@
+librowboat_a_SOURCES += \
+	src/transform/chain.h
