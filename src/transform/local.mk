@@ -1,2 +1,3 @@
 librowboat_a_SOURCES += \
-	src/transform/chain.h
+	src/transform/chain.h \
+	src/transform/transformer.h
