@@ -1,0 +1,96 @@
+#include "transform/transformer.h"
+
+#include "base/list.h"
+#include "transform/stage.h"
+
+#include <pthread.h>
+
+const char *const PARAMETER_TYPE_NAMES[] = {"text", "value", "integer", "flag",     "choice",
+                                            "list", "map",   "code",    "variable", NULL};
+
+static const Transformer *const BUILT_IN[] = {
+    &SUBSTR, &PAD,     &REPLACE, &TRIM,     &CASE, &TEMPLATE,      &CONSTANT,
+    &MAP,    &DEFAULT, &NULL_IF, &SEQUENCE, &UUID, &RANDOM_DIGITS,
+};
+
+static struct {
+    GPtrArray *transformers, *problems;
+    GHashTable *clashes; /* Transformer to one of the problems */
+} registry;
+
+static const Transformer *find(const char *name)
+{
+    FOR_EACH (const Transformer, transformer, registry.transformers)
+        if (g_ascii_strcasecmp(transformer->name, name) == 0)
+            return transformer;
+    return NULL;
+}
+
+static void fill_registry(void)
+{
+    registry.transformers = g_ptr_array_new();
+    registry.problems = g_ptr_array_new();
+    registry.clashes = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(BUILT_IN); i++)
+        g_ptr_array_add(registry.transformers, (Transformer *)BUILT_IN[i]);
+}
+
+static void load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_registry);
+}
+
+const GPtrArray *transformer_list(void)
+{
+    load();
+    return registry.transformers;
+}
+
+const Transformer *transformer_find(const char *name)
+{
+    load();
+    return find(name);
+}
+
+const GPtrArray *transformer_problems(void)
+{
+    load();
+    return registry.problems;
+}
+
+const char *transformer_clash(const Transformer *transformer)
+{
+    return g_hash_table_lookup(registry.clashes, transformer);
+}
+
+const Parameter *transformer_parameter(const Transformer *transformer, const char *name)
+{
+    for (const Parameter *parameter = transformer->parameters; parameter->name; parameter++)
+        if (name ? g_ascii_strcasecmp(parameter->name, name) == 0 : parameter->is_short)
+            return parameter;
+    return NULL;
+}
+
+const char *transformer_item_name(const Node *item)
+{
+    if (item->kind == NODE_MAP && item->children->len == 1)
+        return ((const Node *)item->children->pdata[0])->key;
+    return item->text && *item->text ? item->text : NULL;
+}
+
+const Node *transformer_item_argument(const Node *item, const Parameter *parameter)
+{
+    const Node *body = item->kind == NODE_MAP ? list_at(item->children, 0) : NULL;
+    if (!body)
+        return NULL;
+    if (body->kind != NODE_MAP) {
+        /* `name:` reads as empty text, which is an argument only where one is due. */
+        bool bare = !parameter->required && g_strcmp0(body->text, "") == 0;
+        return parameter->is_short && !bare ? body : NULL;
+    }
+    FOR_EACH (const Node, given, body->children)
+        if (g_ascii_strcasecmp(given->key, parameter->name) == 0)
+            return given;
+    return NULL;
+}
