@@ -1,7 +1,8 @@
 # One non-recursive build. Each local.mk lists the files of its own folder.
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) $(CLIENT_CFLAGS)
+OWN_DEFINES = -D_GNU_SOURCE -DPKGLIBDIR='"$(pkglibdir)"'
+AM_CPPFLAGS = $(OWN_DEFINES) -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) $(CLIENT_CFLAGS) $(LUA_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS)
-LDADD = librowboat.a $(DEPS_LIBS) $(CLIENT_LIBS) -lm
+LDADD = librowboat.a $(DEPS_LIBS) $(CLIENT_LIBS) $(LUA_LIBS) -lm
 
 noinst_LIBRARIES = librowboat.a
 librowboat_a_SOURCES =

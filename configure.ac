@@ -13,7 +13,9 @@ AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 PKG_PROG_PKG_CONFIG
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 sqlite3 >= 3.35 yaml-0.1 json-c >= 0.15 libxxhash >= 0.8])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 sqlite3 >= 3.35 yaml-0.1 json-c >= 0.15 libxxhash >= 0.8 dnl
+  libcrypto >= 1.1 libpcre2-8 >= 10.30])
+AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 
 AC_ARG_WITH([client],
@@ -21,6 +23,18 @@ AC_ARG_WITH([client],
     [pkg-config name of the client library: libmariadb or mysqlclient (default: the first found)])],
   [], [PKG_CHECK_EXISTS([libmariadb], [with_client=libmariadb], [with_client=mysqlclient])])
 PKG_CHECK_MODULES([CLIENT], [$with_client])
+
+AC_ARG_WITH([lua],
+  [AS_HELP_STRING([--without-lua], [leave out the lua transformer (default: only if Lua 5.4 is missing)])],
+  [], [with_lua=check])
+have_lua=no
+for module in lua5.4 lua-5.4 lua54 lua; do
+  AS_IF([test "x$with_lua" != xno && test $have_lua = no],
+    [PKG_CHECK_MODULES([LUA], [$module >= 5.4 $module < 5.5], [have_lua=yes], [:])])
+done
+AS_IF([test $have_lua = yes], [AC_DEFINE([HAVE_LUA], [1], [Define to build the lua transformer.])],
+  [test "x$with_lua" = xyes], [AC_MSG_ERROR([Lua 5.4 is missing; install it, or leave out --with-lua])])
+AM_CONDITIONAL([HAVE_LUA], [test $have_lua = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wmissing-prototypes"

@@ -45,7 +45,7 @@ fuzz:
 	$(srcdir)/t/fuzz/run '$(FUZZ_FLAGS)' $(FUZZERS)
 
 lint: config.h
-	cd $(srcdir) && t/lint -std=c11 $(DEFS) -I$(abs_builddir) -D_GNU_SOURCE -Isrc -I. \
-		$(DEPS_CFLAGS) $(CLIENT_CFLAGS) $(CURSES_CFLAGS)
+	cd $(srcdir) && t/lint -std=c11 $(DEFS) -I$(abs_builddir) $(OWN_DEFINES) -Isrc -I. \
+		$(DEPS_CFLAGS) $(CLIENT_CFLAGS) $(CURSES_CFLAGS) $(LUA_CFLAGS)
 
 .PHONY: check-values check-threads check-client bench fuzz lint

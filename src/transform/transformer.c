@@ -1,6 +1,7 @@
 #include "transform/transformer.h"
 
 #include "base/list.h"
+#include "transform/plugin.h"
 #include "transform/stage.h"
 
 #include <pthread.h>
@@ -9,12 +10,13 @@ const char *const PARAMETER_TYPE_NAMES[] = {"text", "value", "integer", "flag", 
                                             "list", "map",   "code",    "variable", NULL};
 
 static const Transformer *const BUILT_IN[] = {
-    &SUBSTR, &PAD,     &REPLACE, &TRIM,     &CASE, &TEMPLATE,      &CONSTANT,
-    &MAP,    &DEFAULT, &NULL_IF, &SEQUENCE, &UUID, &RANDOM_DIGITS,
+    &SUBSTR,      &PAD,       &REPLACE,  &REGEX, &TRIM,          &CASE,    &TEMPLATE,
+    &REINTERPRET, &TIME_ZONE, &CONSTANT, &MAP,   &DEFAULT,       &NULL_IF, &FILTER,
+    &DIGEST,      &MASK,      &SEQUENCE, &UUID,  &RANDOM_DIGITS, &LUA,
 };
 
 static struct {
-    GPtrArray *transformers, *problems;
+    GPtrArray *transformers, *plugged, *problems;
     GHashTable *clashes; /* Transformer to one of the problems */
 } registry;
 
@@ -26,6 +28,22 @@ static const Transformer *find(const char *name)
     return NULL;
 }
 
+/* A profile that names either of two rivals is refused, since nobody can say which it means. */
+static void add_plugged(Transformer *transformer)
+{
+    const Transformer *rival = find(transformer->name);
+    if (!rival) {
+        g_ptr_array_add(registry.transformers, transformer);
+        return;
+    }
+    char *problem = g_strdup_printf(
+        "%s: the name %s is taken by %s; rename that transformer, or remove the file",
+        transformer->plugin, transformer->name,
+        rival->plugin ? rival->plugin : "a built-in transformer");
+    g_ptr_array_add(registry.problems, problem);
+    g_hash_table_insert(registry.clashes, (Transformer *)rival, problem);
+}
+
 static void fill_registry(void)
 {
     registry.transformers = g_ptr_array_new();
@@ -33,6 +51,10 @@ static void fill_registry(void)
     registry.clashes = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < G_N_ELEMENTS(BUILT_IN); i++)
         g_ptr_array_add(registry.transformers, (Transformer *)BUILT_IN[i]);
+
+    registry.plugged = plugins_load(registry.problems);
+    FOR_EACH (Transformer, transformer, registry.plugged)
+        add_plugged(transformer);
 }
 
 static void load(void)
