@@ -68,6 +68,13 @@ void batch_end_row(Batch *batch)
     g_assert(batch->used == (gsize)batch->rows * batch->columns);
 }
 
+void batch_set(Batch *batch, guint row, guint column, Cell cell)
+{
+    batch->spans[(gsize)row * batch->columns + column] =
+        (CellSpan){batch->bytes->len, cell.null ? -1 : (gssize)cell.length};
+    g_string_append_len(batch->bytes, cell.data, (gssize)cell.length);
+}
+
 gsize batch_size(const Batch *batch)
 {
     return batch->bytes->len + (batch->used + batch->rows) * sizeof(CellSpan);

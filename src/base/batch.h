@@ -48,6 +48,9 @@ void batch_reset(Batch *batch, guint columns);
 void batch_add(Batch *batch, Cell cell);
 void batch_end_row(Batch *batch);
 
+/* Gives a cell another value, which is not one of the batch's own. */
+void batch_set(Batch *batch, guint row, guint column, Cell cell);
+
 /* The memory that the rows take; never 0 for a batch that has one. */
 gsize batch_size(const Batch *batch);
 

@@ -47,6 +47,34 @@ void node_free(Node *node)
     g_free(node);
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+    return g_strcmp0((*(Node *const *)a)->key, (*(Node *const *)b)->key);
+}
+
+/* The sort is stable, and the items of a list have no keys. */
+static GPtrArray *sorted_children(const Node *node)
+{
+    GPtrArray *children = g_ptr_array_new();
+    FOR_EACH (Node, child, node->children)
+        g_ptr_array_add(children, child);
+    g_ptr_array_sort(children, compare_keys);
+    return children;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as node_copy */
+bool node_equal(const Node *a, const Node *b)
+{
+    if (!a || !b)
+        return a == b;
+    g_autoptr(GPtrArray) ours = sorted_children(a), theirs = sorted_children(b);
+    bool equal = a->kind == b->kind && g_strcmp0(a->text, b->text) == 0 && ours->len == theirs->len;
+    for (guint i = 0; equal && i < ours->len; i++)
+        equal = compare_keys(&ours->pdata[i], &theirs->pdata[i]) == 0 &&
+                node_equal(ours->pdata[i], theirs->pdata[i]);
+    return equal;
+}
+
 Node *node_get(const Node *map, const char *key)
 {
     if (!map || map->kind != NODE_MAP)

@@ -21,6 +21,10 @@ Node *node_copy(const Node *node);
 void node_free(Node *node);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Node, node_free)
 
+/* Whether they say the same, whatever their lines and the order of their keys. Either may be NULL.
+ */
+bool node_equal(const Node *a, const Node *b);
+
 /* The child with that key, or NULL. A map that is NULL, or no map, has no children. */
 Node *node_get(const Node *map, const char *key);
 /* The text of that child, or NULL. */

@@ -91,6 +91,15 @@ char *text_printable(const char *bytes, gssize length)
     return g_string_free(out, FALSE);
 }
 
+char *text_abridged(const GString *text, guint most)
+{
+    const char *end = text->str, *last = text->str + text->len;
+    for (guint count = 0; count < most && end < last; count++)
+        end = g_utf8_next_char(end);
+    g_autofree char *start = text_printable(text->str, MIN(end, last) - text->str);
+    return g_strconcat(start, end < last ? "..." : "", NULL);
+}
+
 int text_char_width(gunichar c)
 {
     if (g_unichar_iszerowidth(c))

@@ -22,6 +22,9 @@ bool text_steers(gunichar c);
 /* Valid UTF-8 that cannot steer a terminal: other bytes become \n, \t or \xNN. length may be -1. */
 char *text_printable(const char *bytes, gssize length);
 
+/* Likewise, of at most the first `most` characters, and then "...". */
+char *text_abridged(const GString *text, guint most);
+
 /* The terminal cells that one character, or valid UTF-8 text, takes. */
 int text_char_width(gunichar c);
 int text_width(const char *text);

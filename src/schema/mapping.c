@@ -21,9 +21,11 @@ static bool pair_columns(Mapping *mapping, GError **error)
     FOR_EACH (Column, from, mapping->source->columns) {
         Column *to = table_column(mapping->target, from->name);
         if (!to && from->generated == GENERATED_NO)
-            return fail(error, ERROR_REFUSED,
-                        "the target has no column %s; add it there, or use existing_rows: recreate",
-                        from->name);
+            return fail(
+                error, ERROR_REFUSED,
+                "the target has no column %s; add it there, skip or rename it under `columns`, "
+                "or use existing_rows: recreate",
+                from->name);
         if (!to)
             continue;
         int place = to->generated == GENERATED_NO ? (int)mapping->written++ : -1;
@@ -35,7 +37,7 @@ static bool pair_columns(Mapping *mapping, GError **error)
             !g_ptr_array_find(mapping->to, to, NULL))
             return fail(error, ERROR_REFUSED,
                         "the target's column %s has no default and the source has no such column; "
-                        "give it a default, or drop it",
+                        "give it a value under `columns`, or a default, or drop it",
                         to->name);
     return true;
 }
@@ -84,14 +86,6 @@ Mapping *mapping_new(const Table *source, const Table *target, char *const *key,
         return mapping;
     mapping_free(mapping);
     return NULL;
-}
-
-static bool key_has(const Key *key, const Column *column)
-{
-    for (guint i = 0; i < key->parts->len; i++)
-        if (g_array_index(key->parts, KeyPart, i).column == column)
-            return true;
-    return false;
 }
 
 bool mapping_key_is_unique(const Mapping *mapping)

@@ -6,6 +6,7 @@
 #include <arpa/inet.h>
 #include <float.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 G_GNUC_PRINTF(3, 4) static bool found(Misfit *misfit, gint64 need, const char *format, ...)
@@ -78,11 +79,26 @@ static bool time_misfit(const Column *from, const Column *to, Cell cell, Misfit 
     return false;
 }
 
-static bool is_spelt(Cell text, const char *pattern)
+typedef enum { A_TIME, A_DATE, A_UUID, SPELLINGS } Spelling;
+static GRegex *spellings[SPELLINGS];
+
+static void compile_spellings(void)
 {
-    g_autofree char *string = cell_dup(text);
-    return strlen(string) == text.length &&
-           g_regex_match_simple(pattern, string, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+    static const char *const PATTERNS[SPELLINGS] = {
+        [A_TIME] = "^-?[1-8]?\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?$",
+        [A_DATE] = "^\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?)?$",
+        [A_UUID] = "^[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}$",
+    };
+    for (Spelling i = 0; i < SPELLINGS; i++)
+        spellings[i] = g_regex_new(PATTERNS[i], G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+}
+
+static bool is_spelt(Cell text, Spelling spelling)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, compile_spellings);
+    return g_regex_match_full(spellings[spelling], text.data, (gssize)text.length, 0, 0, NULL,
+                              NULL);
 }
 
 /* No plus sign, exponent or zero that the column would drop. A DECIMAL may add zeros at the end. */
@@ -116,17 +132,17 @@ static bool is_plain_address(int family, Cell text)
 /* Servers parse many spellings of a value without a word, and keep only their own: 007 is 7. */
 static bool keeps_spelling(const Column *from, const Column *to, Cell text)
 {
+    /* A double that has passed through a transformer is still spelt as its server likes. */
+    if (from->computed && (to->class == TYPE_FLOAT || to->class == TYPE_DOUBLE))
+        return true;
     if (value_is_number(to))
         return value_is_number(from) || is_plain_number(to, text);
     if (value_is_time(to))
-        return value_is_time(from) ||
-               is_spelt(text, to->class == TYPE_TIME
-                                  ? "^-?[1-8]?\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?$"
-                                  : "^\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?)?$");
+        return value_is_time(from) || is_spelt(text, to->class == TYPE_TIME ? A_TIME : A_DATE);
     if (!value_charset(from))
         return true;
     if (g_str_equal(to->base, "uuid"))
-        return is_spelt(text, "^[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}$");
+        return is_spelt(text, A_UUID);
     return !g_str_has_prefix(to->base, "inet") ||
            is_plain_address(g_str_equal(to->base, "inet4") ? AF_INET : AF_INET6, text);
 }

@@ -88,8 +88,7 @@ static const char *label_loss(const Column *from, const Column *to)
     return NULL;
 }
 
-/* The most characters in one of its values, as text. */
-static guint64 most_characters(const Column *column)
+guint64 narrowing_most_characters(const Column *column)
 {
     guint64 longest = 0, all = 0;
     FOR_EACH (const char, label, column->members) {
@@ -118,7 +117,7 @@ static const char *string_loss(const Column *from, const Column *to)
 {
     if (to->class == TYPE_TEXT && (from->class == TYPE_BINARY || from->class == TYPE_GEOMETRY))
         return "bytes that are not text";
-    guint64 need = most_characters(from);
+    guint64 need = narrowing_most_characters(from);
     if (to->length_in_bytes && !from->length_in_bytes)
         need *= column_char_bytes(to->charset ? to : from);
     if (need > to->length)

@@ -180,6 +180,14 @@ void key_free(Key *key)
     g_free(key);
 }
 
+bool key_has(const Key *key, const Column *column)
+{
+    for (guint i = 0; i < key->parts->len; i++)
+        if (g_array_index(key->parts, KeyPart, i).column == column)
+            return true;
+    return false;
+}
+
 Table *table_new(const char *database, const char *name)
 {
     Table *table = g_new0(Table, 1);

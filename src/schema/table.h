@@ -51,6 +51,7 @@ typedef struct {
     GPtrArray *members;   /* ENUM and SET: the labels as char *, in order */
 
     bool nullable, invisible, auto_increment;
+    bool computed;    /* it is no server's: it stands for what a transformer gives */
     bool has_default; /* a row may leave it out: a default, NULL, a counter or an expression */
     Generated generated;
     char *expression; /* of a generated column, for people to read */
@@ -84,6 +85,7 @@ typedef struct {
 
 Key *key_new(const char *name);
 void key_free(Key *key);
+bool key_has(const Key *key, const Column *column);
 
 typedef enum { TABLE_BASE, TABLE_VIEW, TABLE_SEQUENCE } TableKind;
 

@@ -97,14 +97,7 @@ GString *value_text(const Column *column, Cell cell)
 char *value_show(const Column *column, Cell cell, guint most)
 {
     g_autoptr(GString) text = value_text(column, cell);
-    if (!text)
-        return g_strdup("NULL");
-    const char *end = text->str;
-    for (guint count = 0; count < most && end < text->str + text->len; count++)
-        end = g_utf8_next_char(end);
-    if (end < text->str + text->len)
-        g_string_append(g_string_truncate(text, (gsize)(end - text->str)), "...");
-    return text_printable(text->str, (gssize)text->len);
+    return text ? text_abridged(text, most) : g_strdup("NULL");
 }
 
 bool value_same_positions(const Column *from, const Column *to)

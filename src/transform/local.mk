@@ -30,3 +30,11 @@ librowboat_a_SOURCES += \
 endif
 
 include_HEADERS = src/transform/rowboat-plugin.h
+
+# A table's shape.
+librowboat_a_SOURCES += \
+	src/transform/layout.c src/transform/layout.h \
+	src/transform/shape.c src/transform/shape.h \
+	src/transform/shape_table.c src/transform/shape_table.h \
+	src/transform/shaper.c src/transform/shaper.h \
+	src/transform/shaper_number.c src/transform/shaper_private.h
