@@ -68,19 +68,11 @@ static Table *describe(Planner *planner, const Side *side, const char *name)
     return NULL;
 }
 
-static bool is_lawful(const char *name)
-{
-    for (const char *at = name; *at; at = g_utf8_next_char(at))
-        if (g_utf8_get_char(at) > 0xFFFF)
-            return false;
-    return g_utf8_strlen(name, -1) <= LONGEST_NAME && !g_str_has_suffix(name, " ");
-}
-
 static bool name_is_free(Planner *planner, const TableSpec *spec)
 {
     const PlannedTable *other = planner_table(planner, spec->to);
     const Table *there = side_table(&planner->target, spec->to);
-    if (!is_lawful(spec->to))
+    if (!planner_name_is_lawful(spec->to))
         planner_remark(
             planner, SEVERITY_ERROR, "name", spec->to,
             "a table's name has at most %d characters, no emoji and no space at its end; mend `to`",

@@ -27,14 +27,18 @@ static bool can_wait(const Planner *planner, const PlannedTable *table,
         return false;
     g_autoptr(GPtrArray) names = element_columns(key, NULL);
     FOR_EACH (const char, name, names) {
-        const Column *column = table_column(table->source, name);
+        const Column *column = table_column(table->shape->made, name);
         if (!column || column->generated == GENERATED_VIRTUAL)
             return false;
     }
     const char *first = list_at(names, 0);
-    return first && !table_column(table->source, first)->auto_increment &&
+    const char *was = first;
+    FOR_EACH (const ShapeColumn, column, first ? table->shape->columns : NULL)
+        if (column->made && column_names_match(column->to, first))
+            was = column->name;
+    return first && !table_column(table->shape->made, first)->auto_increment &&
            !definition_keys_column(definition, first, is_foreign_key) &&
-           !is_referred_to(&planner->source, table->source->name, first) &&
+           !is_referred_to(&planner->source, table->source->name, was) &&
            !is_referred_to(&planner->target, table->spec->to, first);
 }
 
@@ -61,7 +65,7 @@ static void add_step(Planner *planner, const PlannedTable *table, StepKind kind,
                      const char *sql)
 {
     Step *step = planner_step(planner, kind, table->spec->to, object, sql);
-    FOR_EACH (const Column, column, table->source->columns)
+    FOR_EACH (const Column, column, table->shape->made->columns)
         if (!step->setup && has_like_members(column))
             step->setup =
                 g_strdup("SET sql_mode = "
@@ -167,16 +171,20 @@ static void check_primary_key(Planner *planner, const PlannedTable *table,
 }
 
 /* What translation has missed is better found now than after other tables are made. */
-static void check_wording(Planner *planner, const PlannedTable *table, const char *sql)
+static void check_wording(Planner *planner, const PlannedTable *table, const Definition *definition)
 {
     const Side *target = &planner->target;
+    /* While the database is missing, MariaDB reads no further than a name without it. */
+    g_autofree char *head =
+        sql_format("CREATE TABLE {name}.{name}", target->database, table->spec->to);
+    g_autofree char *sql = definition_print(definition, head);
     g_autoptr(GError) cause = NULL;
-    if (translation_needed(planner->source.dialect, target->dialect) &&
+    if ((translation_needed(planner->source.dialect, target->dialect) || !table->shape->plain) &&
         !target->catalog->try_statement(target->connection, NULL, sql, &cause) &&
         planner_objected(planner, &cause))
         planner_remark(planner, SEVERITY_ERROR, "create", table->spec->to,
-                       "the target does not take its definition: %s; give create: {sql: ...}",
-                       cause->message);
+                       "the target does not take its definition: %s; %sgive create: {sql: ...}",
+                       cause->message, table->shape->plain ? "" : "mend a column's `type`, or ");
 }
 
 void plan_creation(Planner *planner, const PlannedTable *table)
@@ -196,17 +204,18 @@ void plan_creation(Planner *planner, const PlannedTable *table)
                        "a ? may stand for a character that the source will not show in %s; to be "
                        "sure, give create: {sql: ...}",
                        doubt);
-    planner_remark_changes(
-        planner, name,
-        translate_table(definition, table->source, planner->source.dialect, &planner->destination));
+    if (planner->reshapes)
+        reshape_definition(planner, table, definition);
+    planner_remark_changes(planner, name,
+                           translate_table(definition, table->shape->made, planner->source.dialect,
+                                           &planner->destination));
     FOR_EACH (Element, element, definition->elements)
         follow_references(planner, table, element);
     rename_constraints(planner, definition, table);
     check_primary_key(planner, table, definition);
 
     g_autofree char *head = sql_format("CREATE TABLE IF NOT EXISTS {name}", name);
-    g_autofree char *whole = definition_print(definition, head);
-    check_wording(planner, table, whole);
+    check_wording(planner, table, definition);
     defer_keys(planner, table, definition);
     defer_counter(planner, table, definition);
     g_autofree char *sql = definition_print(definition, head);

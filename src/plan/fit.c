@@ -10,6 +10,8 @@ static void check_column(Planner *planner, const PlannedTable *table, const Colu
                          const Column *to)
 {
     const char *name = table->spec->to, *loss = narrowing_find(from, to);
+    const char *mend = table->creates ? "give it another `type` if there are such rows"
+                                      : "widen it, or use existing_rows: recreate";
     if (to->generated != GENERATED_NO) {
         if (from->generated == GENERATED_NO)
             planner_remark(planner, SEVERITY_WARNING, "generated", name,
@@ -18,22 +20,25 @@ static void check_column(Planner *planner, const PlannedTable *table, const Colu
                            to->name);
         return;
     }
+    if (from->computed)
+        return;
     if (loss)
         planner_remark(planner, SEVERITY_WARNING, "narrower", name,
                        "column %s is %s on the target and %s on the source, so rows with %s will "
-                       "be rejected; widen it, or use existing_rows: recreate",
-                       to->name, to->type, from->type, loss);
+                       "be rejected; %s",
+                       to->name, to->type, from->type, loss, mend);
     if (from->nullable && !to->nullable)
         planner_remark(planner, SEVERITY_WARNING, "narrower", name,
                        "column %s is NOT NULL only on the target, so rows with NULL will be "
-                       "rejected; allow NULL, or use existing_rows: recreate",
+                       "rejected; allow NULL, or transform it with `default`",
                        to->name);
     if (narrowing_of_charset(from, to))
         planner_remark(planner, SEVERITY_WARNING, "narrower", name,
                        "column %s is in %s on the target and %s on the source, so rows with other "
                        "characters will be rejected; convert it to utf8mb4",
                        to->name, to->charset, value_charset(from));
-    else if (from->collation && to->collation && !g_str_equal(from->collation, to->collation))
+    else if (!table->creates && from->collation && to->collation &&
+             !g_str_equal(from->collation, to->collation))
         planner_remark(planner, SEVERITY_WARNING, "collation", name,
                        "text in %s goes to columns in %s, which may sort otherwise and take other "
                        "values for duplicates; alter them, or use existing_rows: recreate",
@@ -85,10 +90,6 @@ static bool key_is_generated(const Mapping *mapping)
 
 static void check_unique_keys(Planner *planner, const PlannedTable *table, const Mapping *mapping)
 {
-    static const char *const FATES[] = {[WRITE_INSERT] = "be rejected",
-                                        [WRITE_IGNORE] = "be ignored",
-                                        [WRITE_REPLACE] = "replace each other",
-                                        [WRITE_UPSERT] = "not all arrive"};
     const TableSpec *spec = table->spec;
     guint count = 0;
     FOR_EACH (const Key, key, mapping->target->keys) {
@@ -96,13 +97,13 @@ static void check_unique_keys(Planner *planner, const PlannedTable *table, const
             continue;
         count++;
         bool held = false;
-        FOR_EACH (const Key, ours, table->source->keys)
+        FOR_EACH (const Key, ours, table->shape->table->keys)
             held |= implies(ours, key);
         if (!held && !spec->key)
             planner_remark(planner, SEVERITY_WARNING, "unique", spec->to,
                            "only the target has unique key %s, so rows that are equal in it will "
                            "%s; drop the key if they are all wanted",
-                           key->name, FATES[spec->write]);
+                           key->name, planner_fate_of_duplicates(table));
     }
     if (spec->write == WRITE_UPSERT && !mapping_key_is_unique(mapping))
         planner_remark(planner, SEVERITY_ERROR, "key", spec->to,
@@ -137,7 +138,7 @@ static bool has_key_like(const Table *table, const Key *wanted)
 /* An earlier job that was cancelled leaves its tables without the indexes that it put off. */
 static void check_indexes(Planner *planner, const PlannedTable *table)
 {
-    FOR_EACH (const Key, key, table->source->keys)
+    FOR_EACH (const Key, key, table->shape->made->keys)
         if (!key->unique && key->parts->len > 0 && !has_key_like(table->target, key))
             planner_remark(planner, SEVERITY_WARNING, "index", table->spec->to,
                            "the target has no index like the source's %s, and gets none; add it "
@@ -178,17 +179,23 @@ void check_fit(Planner *planner, const PlannedTable *table)
         check_target_triggers(planner, table);
     /* The operator's statements may make the table into anything. The engine looks again. */
     bool existing = table->target && !table->creates;
-    if (!existing && spec->create_sql)
+    const Shape *shape = table->shape;
+    const Table *target = existing ? table->target : spec->create_sql ? NULL : shape->made;
+    check_shape(planner, table, target);
+    /* A new column with no type has its own finding. */
+    FOR_EACH (const ShapeColumn, column, existing ? NULL : shape->columns)
+        if (column->cells && !column->made)
+            return;
+    if (!target)
         return;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Mapping) mapping =
-        mapping_new(table->source, existing ? table->target : table->source, spec->key, &cause);
+    g_autoptr(Mapping) mapping = mapping_new(shape->table, target, shape->key, &cause);
     if (!mapping) {
         planner_remark(planner, *spec->before && existing ? SEVERITY_WARNING : SEVERITY_ERROR,
                        "columns", spec->to, "%s", cause->message);
         return;
     }
-    for (guint i = 0; existing && i < mapping->from->len; i++)
+    for (guint i = 0; (existing || !shape->plain) && i < mapping->from->len; i++)
         check_column(planner, table, mapping->from->pdata[i], mapping->to->pdata[i]);
     check_unique_keys(planner, table, mapping);
     if (existing && !planner->priors)

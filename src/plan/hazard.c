@@ -61,15 +61,16 @@ static bool depends_on_zone(const Table *table, const Column *column)
 
 static void check_generated(Planner *planner, const PlannedTable *table)
 {
-    FOR_EACH (const Column, column, table->source->columns) {
-        const Column *kept =
-            table->creates || !table->target ? column : table_column(table->target, column->name);
-        if (column->generated == GENERATED_STORED && column->expression && kept &&
+    const Table *target = table->creates || !table->target ? table->shape->made : table->target;
+    FOR_EACH (const ShapeColumn, shaped, table->shape->columns) {
+        const Column *column = shaped->own;
+        const Column *kept = column && shaped->made ? table_column(target, shaped->to) : NULL;
+        if (kept && column->generated == GENERATED_STORED && column->expression &&
             kept->generated != GENERATED_NO && depends_on_zone(table->source, column))
             planner_remark(planner, SEVERITY_WARNING, "generated", table->spec->to,
                            "stored column %s depends on the time zone of whoever wrote each row, "
-                           "and is computed again in UTC; to keep its values, give "
-                           "create: {sql: ...} with an ordinary column",
+                           "and is computed again in UTC; to keep its values, give it "
+                           "materialize: true",
                            column->name);
     }
 }

@@ -14,4 +14,8 @@ librowboat_a_SOURCES += \
 	src/plan/references.c \
 	src/plan/remark.c \
 	src/plan/rename.c \
+	src/plan/reshape.c \
+	src/plan/reshape_column.c \
+	src/plan/reshape_object.c \
+	src/plan/shaping.c \
 	src/plan/table.c

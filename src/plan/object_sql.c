@@ -204,6 +204,8 @@ Step *object_step(Planner *planner, const Object *object, const char *name, char
         *why_not = g_strdup("its text cannot be read");
         return NULL;
     }
+    if (planner->reshapes && (*why_not = reshape_object(planner, object, tokens, body)))
+        return NULL;
     bool is_program = object->kind != STEP_VIEW && object->kind != STEP_SEQUENCE;
     if (rename_uses(planner, tokens, body, NULL) && is_program)
         planner_remark(planner, SEVERITY_NOTE, "rename", title,

@@ -8,6 +8,7 @@
 
 static void planned_table_free(PlannedTable *table)
 {
+    shape_free(table->shape);
     table_spec_free(table->spec);
     table_free(table->source);
     table_free(table->target);
@@ -125,7 +126,9 @@ static void plan_all(Planner *planner)
     choose_tables(planner);
     reserve_constraints(planner);
     FOR_EACH (PlannedTable, table, planner->plan->tables)
-        if (!planner->error)
+        plan_shape(planner, table);
+    FOR_EACH (PlannedTable, table, planner->plan->tables)
+        if (!planner->error && table->shape)
             plan_table(planner, table);
     plan_objects(planner);
     check_job_hazards(planner);

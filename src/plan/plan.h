@@ -7,6 +7,8 @@
 #include "schema/step.h"
 #include "schema/table.h"
 
+typedef struct Shape Shape; /* transform/shape.h */
+
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 /* "note", "warning", "error", then NULL. Stored in state files. */
@@ -25,6 +27,7 @@ typedef struct {
     TableSpec *spec;
     Table *source;   /* described */
     Table *target;   /* described, or NULL when the target has none yet */
+    Shape *shape;    /* of the source; NULL when a finding says what is wrong with it */
     bool has_rows;   /* the target has rows now */
     bool creates;    /* a step makes the table */
     bool owned;      /* it is empty when the copy starts, so all its rows will be the job's */

@@ -25,6 +25,23 @@ bool side_allows(const Side *side, const char *privilege, const char *table)
     return survey_allows(side->survey, privilege, side->database, table);
 }
 
+bool planner_name_is_lawful(const char *name)
+{
+    for (const char *at = name; *at; at = g_utf8_next_char(at))
+        if (g_utf8_get_char(at) > 0xFFFF)
+            return false;
+    return *name && g_utf8_strlen(name, -1) <= LONGEST_NAME && !g_str_has_suffix(name, " ");
+}
+
+const char *planner_fate_of_duplicates(const PlannedTable *table)
+{
+    static const char *const FATES[] = {[WRITE_INSERT] = "be rejected",
+                                        [WRITE_IGNORE] = "be ignored",
+                                        [WRITE_REPLACE] = "replace each other",
+                                        [WRITE_UPSERT] = "not all arrive"};
+    return FATES[table->spec->write];
+}
+
 void planner_fail(Planner *planner, GError **cause)
 {
     if (!planner->error)
@@ -51,6 +68,13 @@ PlannedTable *planner_table(const Planner *planner, const char *target_name)
 {
     g_autofree char *key = side_key(&planner->target, target_name);
     return g_hash_table_lookup(planner->planned, key);
+}
+
+const PlannedTable *planner_table_from(const Planner *planner, const char *source_name)
+{
+    const Table *source = side_table(&planner->source, source_name);
+    const char *name = source ? g_hash_table_lookup(planner->renames, source->name) : NULL;
+    return name ? planner_table(planner, name) : NULL;
 }
 
 Prior planner_prior(const Planner *planner, const char *target_name)
@@ -83,7 +107,9 @@ static bool has_function(void *data, const char *name)
 
 static bool takes(void *data, const char *elements)
 {
-    g_autofree char *sql = sql_format("CREATE TABLE rowboat_probe ({sql})", elements);
+    const Planner *planner = data;
+    g_autofree char *sql =
+        sql_format("CREATE TABLE {name}.rowboat_probe ({sql})", planner->target.database, elements);
     return ask_target(data, sql, false);
 }
 

@@ -5,6 +5,7 @@
 #include "connector/catalog.h"
 #include "plan/plan.h"
 #include "schema/translate.h"
+#include "transform/shape.h"
 
 enum { LONGEST_NAME = 64 }; /* characters */
 
@@ -24,6 +25,7 @@ typedef struct {
     Plan *plan;
     Side source, target;
     bool same_server, same_database;
+    bool reshapes; /* some table's shape is not plain */
     Destination destination;
 
     GHashTable *renames; /* each source table, view and sequence that is copied, to its new name */
@@ -46,6 +48,12 @@ const Table *side_table(const Side *side, const char *name);
 bool side_is_database(const Side *side, const char *name);
 bool side_allows(const Side *side, const char *privilege, const char *table);
 
+/* For a table or a column. */
+bool planner_name_is_lawful(const char *name);
+
+/* What rows that are equal in a unique key will do: "be rejected". */
+const char *planner_fate_of_duplicates(const PlannedTable *table);
+
 /* Whether a call failed as the server's answer. Other failures move to planner->error. */
 bool planner_objected(Planner *planner, GError **cause);
 void planner_fail(Planner *planner, GError **cause);
@@ -53,6 +61,8 @@ void planner_fail(Planner *planner, GError **cause);
 Step *planner_step(Planner *planner, StepKind kind, const char *table, const char *object,
                    const char *sql);
 PlannedTable *planner_table(const Planner *planner, const char *target_name);
+/* The one that stands for that table of the source, or NULL. */
+const PlannedTable *planner_table_from(const Planner *planner, const char *source_name);
 Prior planner_prior(const Planner *planner, const char *target_name);
 
 /* Fills in planner->destination, once the target is surveyed. */
@@ -84,6 +94,21 @@ bool planner_drops(const Planner *planner, const char *target_name);
 /* create.c: the steps that make a table from the source's definition. */
 void plan_creation(Planner *planner, const PlannedTable *table);
 
+/* shaping.c: before any table is planned, as foreign keys follow their parents' shapes. */
+void plan_shape(Planner *planner, PlannedTable *table);
+/* What the profile's columns and transformers put at risk, on the way to that table or to none. */
+void check_shape(Planner *planner, const PlannedTable *table, const Table *target);
+
+/* reshape.c: makes the source's definition that of the table's shape. */
+void reshape_definition(Planner *planner, const PlannedTable *table, Definition *definition);
+
+/* reshape_column.c: the column's own type and clauses. An element for a new one is NULL. */
+void reshape_column(Planner *planner, const PlannedTable *table, Definition *definition,
+                    Element *element, const ShapeColumn *column);
+
+/* reshape_object.c: follows renamed columns. Returns why the object cannot be made, or NULL. */
+char *reshape_object(Planner *planner, const Object *object, GPtrArray *tokens, guint body);
+
 /* rename.c */
 
 /*
@@ -106,7 +131,12 @@ void check_fit(Planner *planner, const PlannedTable *table);
 /* overlap.c: whether the table is refused, because the job would write what it reads. */
 bool check_overlap(Planner *planner, const PlannedTable *table);
 
-/* references.c: after all tables are planned. */
+/* references.c */
+
+/* The table that the child's foreign key refers to, if the job copies it and it has a shape. */
+const PlannedTable *reference_parent(const Planner *planner, const PlannedTable *child,
+                                     const Element *key);
+/* After all tables are planned. */
 void check_references(Planner *planner);
 
 /* hazard.c: what a copy cannot promise. */

@@ -51,7 +51,7 @@ static bool counts_alike(const PlannedTable *table)
     if (table->creates) {
         g_autoptr(Definition) own = definition_parse(table->spec->create_sql, NULL);
         FOR_EACH (const Element, element, own ? own->elements : NULL) {
-            const Column *from = table_column(table->source, element->name);
+            const Column *from = table_column(table->shape->table, element->name);
             if (from && from->auto_increment)
                 return tokens_find(element->tokens, 1, "AUTO_INCREMENT") >= 0 &&
                        definition_option(own, "AUTO_INCREMENT") < 0;
@@ -59,7 +59,7 @@ static bool counts_alike(const PlannedTable *table)
         return false;
     }
     FOR_EACH (const Column, to, table->target->columns) {
-        const Column *from = table_column(table->source, to->name);
+        const Column *from = table_column(table->shape->table, to->name);
         if (to->auto_increment)
             return from && from->auto_increment;
     }

@@ -11,6 +11,7 @@
 static const guint WORDING[] = {
     1064,                   /* syntax */
     1101,                   /* a default on a blob */
+    1074, 1425, 1426,       /* a type that is too large */
     1115, 1273, 1286, 4161, /* an unknown character set, collation, engine or type */
     1235,                   /* not supported yet */
     1582,                   /* the number of a function's arguments */

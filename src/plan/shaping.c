@@ -1,0 +1,145 @@
+/* What a table's `columns` and transformers put at risk. */
+#include "plan/planner.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "schema/narrowing.h"
+#include "schema/value.h"
+
+void plan_shape(Planner *planner, PlannedTable *table)
+{
+    g_autoptr(GError) cause = NULL;
+    table->shape = shape_new(table->source, table->spec, &cause);
+    if (!table->shape) {
+        planner_remark(planner, SEVERITY_ERROR, "columns", table->spec->to, "%s", cause->message);
+        return;
+    }
+    planner->reshapes |= !table->shape->plain;
+    FOR_EACH (const ShapeColumn, column, table->shape->columns)
+        if ((!column->own || column->spec->to) && !planner_name_is_lawful(column->to))
+            planner_remark(planner, SEVERITY_ERROR, "name", table->spec->to,
+                           "a column's name has from 1 to %d characters, no emoji and no space at "
+                           "its end; mend \"%s\"",
+                           LONGEST_NAME, column->to);
+}
+
+/* The characters that it has room for, or -1 where a count of them does not decide. */
+static gint64 room_of(const Column *to)
+{
+    bool counts = to->class == TYPE_TEXT || to->class == TYPE_BINARY || to->class == TYPE_INTEGER;
+    return counts ? (gint64)narrowing_most_characters(to) : -1;
+}
+
+static void check_results(Planner *planner, const PlannedTable *table, const ShapeColumn *column,
+                          const Column *to)
+{
+    const Outline *results = &column->outline;
+    const char *name = table->spec->to;
+    const char *mend =
+        table->creates ? "give the column another `type`" : "alter the target's column";
+    gint64 room = room_of(to);
+    bool as_before = column->origin && g_str_equal(column->origin->type, to->type) &&
+                     results->most <= (gint64)narrowing_most_characters(column->origin);
+    if (results->lettered && (value_is_number(to) || value_is_time(to)))
+        planner_remark(planner, SEVERITY_ERROR, "fit", name,
+                       "the transformers of column %s give letters, which %s cannot hold; %s",
+                       to->name, to->type, mend);
+    else if (room >= 0 && results->least > room)
+        planner_remark(planner, SEVERITY_ERROR, "fit", name,
+                       "the transformers of column %s give %s%s, which %s cannot hold; %s, or "
+                       "shorten them with substr",
+                       to->name, results->least == results->most ? "" : "at least ",
+                       text_amount(results->least, "character").text, to->type, mend);
+    else if (room >= 0 && results->most > room && !as_before)
+        planner_remark(planner, SEVERITY_WARNING, "fit", name,
+                       "the transformers of column %s may give %s, and rows with more than %s "
+                       "holds will be rejected; if there are such rows, %s",
+                       to->name, text_amount(results->most, "character").text, to->type, mend);
+    if (results->nullable && !to->nullable && column->origin)
+        planner_remark(planner, SEVERITY_WARNING, "fit", name,
+                       "the transformers of column %s may give NULL, which it does not allow, so "
+                       "those rows will be rejected; end them with `default`, or %s",
+                       to->name, mend);
+}
+
+static bool disguises(const ShapeColumn *column)
+{
+    return column->chain && chain_traits(column->chain)->disguises;
+}
+
+/* A script is taken to read every field, which says nothing about any one of them. */
+static bool names_field(const Shape *shape, const Chain *chain, guint field)
+{
+    bool all = true;
+    for (guint i = 0; chain && i < shape->columns->len; i++)
+        all = all && chain_reads(chain, i);
+    return !all && chain_reads(chain, field);
+}
+
+static void check_leaks(Planner *planner, const PlannedTable *table, const ShapeColumn *column)
+{
+    const Shape *shape = table->shape;
+    for (guint i = 0; !disguises(column) && i < shape->columns->len; i++) {
+        const ShapeColumn *hidden = shape->columns->pdata[i];
+        if (hidden == column || !disguises(hidden) || !hidden->own || hidden->origin != hidden->own)
+            continue;
+        if (column->origin == hidden->own || names_field(shape, column->chain, i) ||
+            (column->origin && shape_generates_from(shape, column->origin, hidden)))
+            planner_remark(planner, SEVERITY_WARNING, "leak", table->spec->to,
+                           "column %s is made from %s as the source has it, and may give away what "
+                           "is masked there; mask it too, or skip it",
+                           column->to, hidden->name);
+    }
+}
+
+static void check_collisions(Planner *planner, const PlannedTable *table, const ShapeColumn *column,
+                             const Table *target, const Column *to)
+{
+    FOR_EACH (const Key, key, column->chain ? target->keys : NULL)
+        if (key->unique && chain_traits(column->chain)->collides && key_has(key, to))
+            planner_remark(planner, SEVERITY_WARNING, "unique", table->spec->to,
+                           "the transformers of column %s can make different values equal, and "
+                           "under unique key %s such rows will %s; a one-to-one mask never does",
+                           to->name, key->name, planner_fate_of_duplicates(table));
+}
+
+/* Rows that a transformer has made alike would overwrite each other, with no count to show it. */
+static void check_overwriting(Planner *planner, const PlannedTable *table,
+                              const ShapeColumn *column, const Table *target, const Column *to)
+{
+    WriteMode mode = table->spec->write;
+    const Key *identity = table_identity(target);
+    if (mode == WRITE_INSERT || !column->computed)
+        return;
+    FOR_EACH (const Key, key, target->keys) {
+        if (!key->unique || !key_has(key, to))
+            continue;
+        if (mode != WRITE_IGNORE && column->chain && chain_traits(column->chain)->collides &&
+            (mode == WRITE_REPLACE || key == identity))
+            planner_remark(
+                planner, SEVERITY_ERROR, "unique", table->spec->to,
+                "the transformers of column %s can make different values equal, and "
+                "write: %s would then lose rows; use a one-to-one mask, or write: insert",
+                to->name, WRITE_MODE_NAMES[mode]);
+        else if (!column->repeatable && key == identity && !table->spec->key)
+            planner_remark(planner, SEVERITY_WARNING, "key", table->spec->to,
+                           "column %s identifies a row and is different in each run, so write: %s "
+                           "adds rows again; name columns that stay the same with `key`",
+                           to->name, WRITE_MODE_NAMES[mode]);
+    }
+}
+
+void check_shape(Planner *planner, const PlannedTable *table, const Table *target)
+{
+    FOR_EACH (const ShapeColumn, column, table->shape->plain ? NULL : table->shape->columns) {
+        const Column *to = column->cells && target ? table_column(target, column->to) : NULL;
+        if (!column->cells || (to ? to : column->cells)->generated != GENERATED_NO)
+            continue;
+        check_leaks(planner, table, column);
+        if (!to || !column->computed)
+            continue;
+        check_results(planner, table, column, to);
+        check_collisions(planner, table, column, target, to);
+        check_overwriting(planner, table, column, target, to);
+    }
+}
