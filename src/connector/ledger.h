@@ -15,7 +15,7 @@ typedef struct {
     MarkerKind kind;
     gint64 item;  /* the id in the state file */
     gint64 token; /* a chunk's random number; a step's StepState */
-    gint64 read, written, rejected, ignored, bytes;
+    gint64 read, written, rejected, ignored, bytes; /* the rest of those read were filtered */
 } Marker;
 
 /* Another job's claim on a table. */

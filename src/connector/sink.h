@@ -37,7 +37,10 @@ struct SinkOps {
      */
     Writer *(*writer_new)(Connection *connection, const Mapping *mapping, WriteMode mode,
                           bool untriggered);
-    /* Within a transaction, which the caller must roll back after a failure. Adds to *written. */
+    /*
+     * Within a transaction, which the caller must roll back after a failure. Adds to *written,
+     * and passes over the rows that are among its rejects already.
+     */
     bool (*write)(Writer *writer, const Batch *batch, Written *written, GError **error);
     void (*writer_free)(Writer *writer);
 

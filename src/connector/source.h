@@ -4,7 +4,7 @@
 
 #include "base/batch.h"
 #include "connector/connector.h"
-#include "schema/table.h"
+#include "transform/layout.h"
 
 /* What to read. It borrows all that it points to. */
 typedef struct {
@@ -15,8 +15,18 @@ typedef struct {
     const char *where;          /* the operator's condition, or NULL */
     const Column *const *split; /* the key columns that ranges are made of */
     guint split_count;
+    guint most;        /* rows, or 0 for all */
     bool find_inexact; /* fill in each batch's `inexact`, at some cost to the server */
 } Reading;
+
+/* Of those columns of the table, with no condition and no split. */
+static inline Reading reading_of(const Table *table, const Layout *layout)
+{
+    return (Reading){.table = table,
+                     .columns = (const Column *const *)layout->columns->pdata,
+                     .count = layout->columns->len,
+                     .as_utf8 = (const bool *)layout->as_utf8->data};
+}
 
 typedef enum {
     RANGE_BETWEEN, /* lower < key <= upper, where NULL is an open end; no key starts with NULL */

@@ -29,19 +29,6 @@ static bool check_source(Worker *worker, const Lane *lane, GError **error)
     return now && check_unaltered(lane, now, error);
 }
 
-/* Rejects are stored in the order of the layout, and every row of a table must be written alike. */
-static bool check_layout(const Lane *lane, GError **error)
-{
-    const GPtrArray *layout = lane->record->layout;
-    bool same = layout->len == lane->reading.count;
-    for (guint i = 0; same && i < layout->len; i++)
-        same = strcmp(((Column *)layout->pdata[i])->name, lane->reading.columns[i]->name) == 0;
-    return same || fail(error, ERROR_FAILED,
-                        "the target no longer takes the columns that it took when the copy "
-                        "began; undo that change, or resume with --redo %s",
-                        lane->record->to);
-}
-
 static void restore_split(Lane *lane)
 {
     GPtrArray *split = g_ptr_array_new();
@@ -85,9 +72,14 @@ static bool check_not_emptied(Worker *worker, const Lane *lane, GError **error)
 static bool begin_table(Worker *worker, Lane *lane, GError **error)
 {
     lane_split_take(lane, worker->source->ops->source->choose_split(worker->source, lane->source));
+    g_autoptr(GPtrArray) key = list_new(column_free);
+    for (guint i = 0; i < lane->mapping->key->len; i++) {
+        const Column *cells =
+            lane->mapping->from->pdata[g_array_index(lane->mapping->key, guint, i)];
+        g_ptr_array_add(key, column_new(shape_column(lane->shape, cells)->name, cells->type, NULL));
+    }
     return (!lane->record->owned || check_empty(worker, lane, error)) &&
-           store_set_layout(worker->run->store, lane->record->id, &lane->reading, lane->mapping,
-                            error);
+           store_set_layout(worker->run->store, lane->record->id, &lane->reading, key, error);
 }
 
 static bool restart_table(Worker *worker, Lane *lane, GError **error)
@@ -137,7 +129,8 @@ static bool open_target(Worker *worker, Lane *lane, GError **error)
 {
     const TableRecord *record = lane->record;
     lane->target = lane_describe(worker_target(worker, error), record->to, error);
-    if (!lane->target || !lane_map(lane, error) || (record->started && !check_layout(lane, error)))
+    if (!lane->target || !lane_shape(worker, lane, error) || !lane_map(lane, error) ||
+        (record->started && !lane_keep_layout(worker, lane, error)))
         return false;
     if (lane->spec->write == WRITE_UPSERT && !mapping_key_is_unique(lane->mapping))
         return fail(error, ERROR_FAILED,
@@ -265,18 +258,16 @@ static bool wants_retry(G_GNUC_UNUSED Run *run, const TableRecord *record)
 static void recall_source(const Run *run, Lane *lane)
 {
     const TableRecord *record = lane->record;
-    Table *source = lane->source = table_new(run->profile->source->database, record->from);
-    g_autoptr(GStrvBuilder) key = g_strv_builder_new();
-    FOR_EACH (const Column, column, record->layout)
-        g_ptr_array_add(source->columns, column_new(column->name, column->type, column->charset));
-    FOR_EACH (const Column, column, record->key) {
-        g_strv_builder_add(key, column->name);
-        if (!table_column(source, column->name))
-            g_ptr_array_add(source->columns,
-                            column_new(column->name, column->type, column->charset));
+    lane->source = table_new(run->profile->source->database, record->from);
+    FOR_EACH (const Column, stored, record->columns) {
+        Column *column = column_new(stored->name, stored->type, stored->charset);
+        column->generated = stored->generated;
+        column->nullable = stored->nullable;
+        g_ptr_array_add(lane->source->columns, column);
     }
-    FOR_EACH (Column, column, source->columns)
-        column->nullable = true;
+    g_autoptr(GStrvBuilder) key = g_strv_builder_new();
+    FOR_EACH (const Column, column, record->key)
+        g_strv_builder_add(key, column->name);
     if (!lane->spec->key && record->key->len > 0)
         lane->spec->key = g_strv_builder_end(key);
 }

@@ -3,31 +3,53 @@
 #include "base/list.h"
 #include "schema/value.h"
 
-#include <string.h>
-
 enum { SHOWN_COLUMNS = 3, SHOWN_CHARACTERS = 60 };
 
-/* Why the two columns cannot be expected to read alike, or NULL. */
-static const char *reason_to_leave_out(const Column *from, const Column *to)
+static bool is_computed_from_changes(const Shape *shape, const ShapeColumn *column)
 {
+    FOR_EACH (const ShapeColumn, other, column->own ? shape->columns : NULL)
+        if ((other->computed || other->origin != other->own || other->spec->type) &&
+            shape_generates_from(shape, column->own, other))
+            return true;
+    return false;
+}
+
+/* Why the two columns cannot be expected to read alike, or NULL. */
+static const char *reason_to_leave_out(const Shape *shape, const Column *from, const Column *to)
+{
+    const ShapeColumn *column = shape->plain ? NULL : shape_column(shape, from);
     if (to->generated == GENERATED_VIRTUAL)
         return "virtual";
     if (to->generated == GENERATED_PERIOD)
         return "set by the target";
+    if (column && !column->repeatable)
+        return "not repeatable";
+    if (column && to->generated != GENERATED_NO && is_computed_from_changes(shape, column))
+        return "computed from changed columns";
     if (to->class == TYPE_JSON && from->class != TYPE_JSON)
         return "JSON that the target normalizes";
     return NULL;
 }
 
-static void add_pair(Comparison *comparison, guint pair, bool convert)
+/* The source finds rows only by values that it has: the key's own, or else those of its identity.
+ */
+static void find_by_source(Comparison *comparison)
 {
-    Column *from = comparison->mapping->from->pdata[pair];
-    Column *to = comparison->mapping->to->pdata[pair];
-    bool as_utf8 = convert && value_charset(from) && value_charset(to) &&
-                   strcmp(value_charset(from), value_charset(to)) != 0;
-    g_ptr_array_add(comparison->columns[SIDE_SOURCE], from);
-    g_ptr_array_add(comparison->columns[SIDE_TARGET], to);
-    g_array_append_val(comparison->as_utf8, as_utf8);
+    const Shape *shape = comparison->shape;
+    GPtrArray *finders = comparison->finders[SIDE_SOURCE];
+    for (guint i = 0; i < comparison->key->len; i++) {
+        const ShapeColumn *column = shape_column(
+            shape,
+            comparison->columns[SIDE_SOURCE]->pdata[g_array_index(comparison->key, guint, i)]);
+        if (!column->computed)
+            g_ptr_array_add(finders, (void *)column->origin);
+    }
+    if (finders->len == comparison->key->len)
+        return;
+    g_ptr_array_set_size(finders, 0);
+    const Key *identity = table_identity(shape->source);
+    for (guint i = 0; identity && i < identity->parts->len; i++)
+        g_ptr_array_add(finders, (void *)g_array_index(identity->parts, KeyPart, i).column);
 }
 
 static void add_key(Comparison *comparison)
@@ -42,8 +64,10 @@ static void add_key(Comparison *comparison)
         }
         g_array_append_val(comparison->key, place);
     }
-    for (guint i = 0; i < mapping->key->len; i++)
-        add_pair(comparison, g_array_index(mapping->key, guint, i), false);
+    find_by_source(comparison);
+    for (guint i = 0; comparison->finders[SIDE_SOURCE]->len && i < mapping->key->len; i++)
+        g_ptr_array_add(comparison->finders[SIDE_TARGET],
+                        mapping->to->pdata[g_array_index(mapping->key, guint, i)]);
 }
 
 static void leave_out(Comparison *comparison, const Column *column, const char *reason)
@@ -52,27 +76,31 @@ static void leave_out(Comparison *comparison, const Column *column, const char *
     g_string_append_printf(text, "%s%s (%s)", text->len ? ", " : "", column->name, reason);
 }
 
-Comparison *comparison_new(const Mapping *mapping)
+Comparison *comparison_new(const Shape *shape, const Mapping *mapping)
 {
     Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){.mapping = mapping,
+    *comparison = (Comparison){.shape = shape,
+                               .mapping = mapping,
                                .columns = {g_ptr_array_new(), g_ptr_array_new()},
-                               .as_utf8 = g_array_new(FALSE, FALSE, sizeof(bool)),
+                               .finders = {g_ptr_array_new(), g_ptr_array_new()},
                                .key = g_array_new(FALSE, FALSE, sizeof(guint)),
                                .left_out = g_string_new(NULL)};
     for (guint i = 0; i < mapping->from->len; i++) {
-        const char *reason = reason_to_leave_out(mapping->from->pdata[i], mapping->to->pdata[i]);
-        if (reason)
-            leave_out(comparison, mapping->to->pdata[i], reason);
-        else
-            add_pair(comparison, i, true);
-        if (!reason && ((const Column *)mapping->from->pdata[i])->class == TYPE_JSON)
-            leave_out(comparison, mapping->to->pdata[i], "what its JSON text does not show");
+        Column *from = mapping->from->pdata[i], *to = mapping->to->pdata[i];
+        const char *reason = reason_to_leave_out(shape, from, to);
+        if (reason) {
+            leave_out(comparison, to, reason);
+            continue;
+        }
+        g_ptr_array_add(comparison->columns[SIDE_SOURCE], from);
+        g_ptr_array_add(comparison->columns[SIDE_TARGET], to);
+        comparison->count++;
+        if (from->class == TYPE_JSON)
+            leave_out(comparison, to, "what its JSON text does not show");
     }
     FOR_EACH (const Column, column, mapping->target->columns)
         if (!g_ptr_array_find(mapping->to, column, NULL))
             leave_out(comparison, column, "only on the target");
-    comparison->count = comparison->as_utf8->len;
     add_key(comparison);
     return comparison;
 }
@@ -81,21 +109,31 @@ void comparison_free(Comparison *comparison)
 {
     if (!comparison)
         return;
-    for (Side side = 0; side < SIDES; side++)
+    for (Side side = 0; side < SIDES; side++) {
         g_ptr_array_unref(comparison->columns[side]);
-    g_array_unref(comparison->as_utf8);
+        g_ptr_array_unref(comparison->finders[side]);
+    }
     g_array_unref(comparison->key);
     g_string_free(comparison->left_out, TRUE);
     g_free(comparison);
 }
 
-Reading comparison_reading(const Comparison *comparison, Side side, bool with_key)
+/* The pairs; then the key as it is stored, to show it; then the finders. */
+Layout *comparison_layout(const Comparison *comparison, Side side, bool with_key)
 {
-    const Mapping *mapping = comparison->mapping;
-    return (Reading){.table = side == SIDE_SOURCE ? mapping->source : mapping->target,
-                     .columns = (const Column *const *)comparison->columns[side]->pdata,
-                     .count = with_key ? comparison->as_utf8->len : comparison->count,
-                     .as_utf8 = (const bool *)comparison->as_utf8->data};
+    Layout *layout = layout_new();
+    const GPtrArray *own = comparison->columns[side],
+                    *other = comparison->columns[SIDES - 1 - side];
+    for (guint i = 0; i < comparison->count; i++) {
+        const char *theirs = value_charset(other->pdata[i]);
+        layout_add(layout, own->pdata[i],
+                   theirs && g_strcmp0(value_charset(own->pdata[i]), theirs));
+    }
+    for (guint i = 0; with_key && i < comparison->key->len; i++)
+        layout_add(layout, own->pdata[g_array_index(comparison->key, guint, i)], false);
+    FOR_EACH (const Column, column, with_key ? comparison->finders[side] : NULL)
+        layout_add(layout, column, false);
+    return layout;
 }
 
 Digest *digest_new(const Comparison *comparison, Side side)
@@ -155,12 +193,13 @@ void digest_take(Digest *digest, const Batch *batch, guint row)
 static char *show_key(const Digest *digest, const Batch *batch, guint row)
 {
     const Comparison *comparison = digest->comparison;
-    guint first = comparison->key->len ? comparison->count : 0;
-    guint end = comparison->key->len ? batch->columns : MIN(SHOWN_COLUMNS, comparison->count);
+    const GArray *key = comparison->key;
     GString *out = g_string_new(NULL);
-    for (guint i = first; i < end; i++) {
-        const Column *column = comparison->columns[digest->side]->pdata[i];
-        g_autofree char *value = value_show(column, batch_cell(batch, row, i), SHOWN_CHARACTERS);
+    for (guint i = 0; i < (key->len ? key->len : MIN(SHOWN_COLUMNS, comparison->count)); i++) {
+        const Column *column =
+            comparison->columns[digest->side]->pdata[key->len ? g_array_index(key, guint, i) : i];
+        Cell cell = batch_cell(batch, row, key->len ? comparison->count + i : i);
+        g_autofree char *value = value_show(column, cell, SHOWN_CHARACTERS);
         g_string_append_printf(out, "%s%s=%s", out->len ? ", " : "", column->name, value);
     }
     return g_string_free(out, FALSE);
@@ -176,7 +215,7 @@ bool digest_keep(const Digest *digest, const Batch *batch, guint row, Scratch *s
         hashes[i] = (guint32)XXH3_64bits(form.data, form.length);
     }
     GString *packed = g_string_new(NULL);
-    for (guint i = count; i < batch->columns; i++)
+    for (guint i = count + digest->comparison->key->len; i < batch->columns; i++)
         cell_pack(packed, batch_cell(batch, row, i));
 
     g_autoptr(GBytes) key_hash = g_bytes_new(&digest->key, sizeof digest->key);

@@ -5,25 +5,28 @@
 #include "connector/source.h"
 #include "schema/mapping.h"
 #include "store/scratch.h"
+#include "transform/shape.h"
 
 #include <xxhash.h>
 
 /* How the two sides of a table are read in order to compare them. It borrows the mapping. */
 typedef struct {
+    const Shape *shape;
     const Mapping *mapping;
     guint count;               /* of the pairs that are compared */
-    GPtrArray *columns[SIDES]; /* const Column: those pairs, then the key's again, unconverted */
-    GArray *as_utf8;           /* bool, for each of those */
-    GArray *key;               /* guint: the key's places among the pairs; empty for no key */
+    GArray *key;               /* guint: the key's places among those; empty for no key */
+    GPtrArray *columns[SIDES]; /* const Column: those pairs' */
+    GPtrArray *finders[SIDES]; /* const Column: by which each server finds a key's rows, if any */
     GString *left_out;         /* for people: the columns that are not compared, and why */
 } Comparison;
 
-Comparison *comparison_new(const Mapping *mapping);
+Comparison *comparison_new(const Shape *shape, const Mapping *mapping);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* Of one side, with no condition and no split. Without with_key it stops after the pairs. */
-Reading comparison_reading(const Comparison *comparison, Side side, bool with_key);
+/* The rows that a Digest takes, which for the source are shaped ones. with_key is for digest_keep.
+ */
+Layout *comparison_layout(const Comparison *comparison, Side side, bool with_key);
 
 /* The hashes of the row that was taken last. With no key, the whole row is its key. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "engine/boundary.h"
+#include "engine/delivery.h"
 #include "engine/feed.h"
 #include "engine/limit.h"
 
@@ -19,70 +20,72 @@ typedef struct {
     Lane *lane;
     const Chunk *chunk;
     Connection *target;
-    Writer *writer;
+    Delivery delivery;
     Marker marker;
     gint64 flying;
 } Attempt;
 
 /* Once for each column in a run, with the first row that shows it. */
-static void tell_changed(Attempt *attempt, const Batch *batch, CellPlace place, const char *what)
+static void tell_changed(Attempt *attempt, const Column *column, guint row, const char *what)
 {
     Lane *lane = attempt->lane;
     pthread_mutex_lock(&lane->lock);
-    bool first = g_hash_table_add(lane->told, GUINT_TO_POINTER(place.column));
+    bool first = g_hash_table_add(lane->told, (void *)column);
     pthread_mutex_unlock(&lane->lock);
     if (!first)
         return;
-    g_autofree char *key = mapping_show_key(lane->mapping, batch, place.row);
+    g_autofree char *key = mapping_show_key(lane->mapping, attempt->delivery.shaped->batch, row);
     run_log(attempt->run, SEVERITY_WARNING, "inexact", lane->record->to,
-            "column %s, as in the row with %s, has %s", lane->reading.columns[place.column]->name,
-            key, what);
+            "column %s, as in the row with %s, has %s", column->name, key, what);
 }
 
-static void tell_inexact(Attempt *attempt, const Batch *batch)
+static void tell_inexact(Attempt *attempt)
 {
-    for (guint i = 0; i < batch->inexact->len; i++)
-        tell_changed(attempt, batch, g_array_index(batch->inexact, CellPlace, i),
-                     "JSON values that their text does not give back, such as decimals, "
-                     "dates or bytes; they arrive as that text reads");
+    const Shaped *shaped = attempt->delivery.shaped;
+    const Batch *batch = shaped->batch;
+    for (guint i = 0, row = 0; i < shaped->read->inexact->len; i++) {
+        CellPlace place = g_array_index(shaped->read->inexact, CellPlace, i);
+        while (row < batch->rows && g_array_index(shaped->origins, guint, row) < place.row)
+            row++;
+        if (row < batch->rows && g_array_index(shaped->origins, guint, row) == place.row)
+            tell_changed(attempt, attempt->lane->reading.columns[place.column], row,
+                         "JSON values that their text does not give back, such as decimals, "
+                         "dates or bytes; they arrive as that text reads");
+    }
     if (attempt->target->info.signed_zero)
         return;
     const Mapping *mapping = attempt->lane->mapping;
     for (guint column = 0; column < mapping->written; column++) {
-        TypeClass class = ((const Column *)mapping->to->pdata[column])->class;
-        for (guint row = 0; (class == TYPE_FLOAT || class == TYPE_DOUBLE) && row < batch->rows;
-             row++)
+        const Column *to = mapping->to->pdata[column];
+        for (guint row = 0;
+             (to->class == TYPE_FLOAT || to->class == TYPE_DOUBLE) && row < batch->rows; row++)
             if (cell_equal(batch_cell(batch, row, column), cell_of("-0")))
-                tell_changed(attempt, batch, (CellPlace){row, column},
-                             "-0, which the target stores as 0");
+                tell_changed(attempt, to, row, "-0, which the target stores as 0");
     }
 }
 
-static bool keep_rejects(Attempt *attempt, const Batch *batch, const GPtrArray *rejects,
-                         GError **error)
+static bool keep_rejects(Attempt *attempt, GError **error)
 {
     Run *run = attempt->run;
-    const Chunk *chunk = attempt->chunk;
-    if (!store_add_rejects(run->store, attempt->lane->record->id, chunk->id, attempt->lane->mapping,
-                           batch, rejects, error))
+    if (!delivery_keep_rejects(&attempt->delivery, error))
         return false;
-    attempt->marker.rejected += rejects->len;
+    attempt->marker.rejected += attempt->delivery.written.rejects->len;
     g_autoptr(GError) cause = NULL;
     if (attempt->marker.rejected <= RUNAWAY_REJECTS ||
         limit_holds(run, attempt->marker.rejected, &cause))
         return true;
-    return store_show_rejects(run->store, chunk->id, error) && fail_take(error, &cause);
+    return store_show_rejects(run->store, attempt->chunk->id, error) && fail_take(error, &cause);
 }
 
 static bool write_batch(Attempt *attempt, const Batch *batch, GError **error)
 {
-    g_autoptr(GPtrArray) rejects = list_new(reject_free);
-    Written written = {.rejects = rejects};
-    if (!attempt->target->ops->sink->write(attempt->writer, batch, &written, error))
+    const Written *written = &attempt->delivery.written;
+    if (!delivery_send(&attempt->delivery, batch, error))
         return false;
-    attempt->marker.written += written.written;
-    attempt->marker.ignored += written.ignored;
-    return rejects->len == 0 || keep_rejects(attempt, batch, rejects, error);
+    tell_inexact(attempt);
+    attempt->marker.written += written->written;
+    attempt->marker.ignored += written->ignored;
+    return written->rejects->len == 0 || keep_rejects(attempt, error);
 }
 
 static bool write_range(Attempt *attempt, GError **error)
@@ -94,7 +97,6 @@ static bool write_range(Attempt *attempt, GError **error)
             return true;
         attempt->marker.read += batch->rows;
         attempt->marker.bytes += (gint64)batch->bytes->len;
-        tell_inexact(attempt, batch);
         if (!write_batch(attempt, batch, error))
             return false;
         attempt->flying += batch->rows;
@@ -109,10 +111,12 @@ static bool write_rejects(Attempt *attempt, GError **error)
 {
     Run *run = attempt->run;
     g_autoptr(Batch) batch = batch_new(attempt->lane->reading.count);
+    g_autoptr(GPtrArray) held = list_new(g_bytes_unref);
+    attempt->delivery.held = held;
     gint64 after = 0;
     while (run_lets_finish(run, error) &&
            store_read_retry(run->store, attempt->lane->record->id, attempt->chunk->id, &after,
-                            batch, BATCH_BYTES, error)) {
+                            batch, held, BATCH_BYTES, error)) {
         if (batch->rows == 0)
             return true;
         attempt->marker.rejected -= batch->rows;
@@ -160,12 +164,11 @@ static bool attempt_chunk(Worker *worker, Lane *lane, const Chunk *chunk, GError
         .lane = lane,
         .chunk = chunk,
         .target = target,
-        .writer = target->ops->sink->writer_new(target, lane->mapping, lane->spec->write,
-                                                lane->untriggered),
+        .delivery = {.worker = worker, .lane = lane, .chunk = chunk->id, .mode = lane->spec->write},
         .marker = {.kind = MARKER_CHUNK, .item = chunk->id, .token = chunk->token},
     };
     bool landed = transact(&attempt, error);
-    target->ops->sink->writer_free(attempt.writer);
+    delivery_clear(&attempt.delivery);
     if (landed)
         boundary("chunk-committed");
     if (!lane_fly(lane, run, -attempt.flying, landed ? error : NULL) || !landed ||

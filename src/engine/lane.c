@@ -32,7 +32,12 @@ void lane_free(Lane *lane)
     chunk_free(lane->last);
     g_clear_pointer(&lane->pending, g_ptr_array_unref);
     g_clear_pointer(&lane->split, g_ptr_array_unref);
+    for (guint i = 0; i < G_N_ELEMENTS(lane->shapers); i++)
+        shaper_free(lane->shapers[i]);
+    layout_free(lane->read);
+    layout_free(lane->shaped);
     mapping_free(lane->mapping);
+    shape_free(lane->shape);
     table_free(lane->source);
     table_free(lane->target);
     table_spec_free(lane->spec);
@@ -48,16 +53,75 @@ Table *lane_describe(Connection *connection, const char *name, GError **error)
                       : NULL;
 }
 
+/* Rows masked with two keys would look alike, and no longer join. */
+static bool check_secrets(const Run *run, const Lane *lane, GError **error)
+{
+    const char *uid = run->record->uid;
+    g_autoptr(GPtrArray) chains = shape_chains(lane->shape);
+    FOR_EACH (const Chain, chain, chains)
+        for (const char *const *name = chain_traits(chain)->secrets; *name; name++) {
+            g_autofree char *digest = g_compute_hmac_for_string(
+                G_CHECKSUM_SHA256, (const guchar *)uid, strlen(uid), g_getenv(*name), -1);
+            bool same = false;
+            if (!store_pin_secret(run->store, lane->record->id, *name, digest, &same, error))
+                return false;
+            if (!same)
+                return fail(error, ERROR_FAILED,
+                            "$%s is not the key with which the copy began; export that one, or "
+                            "resume with --redo %s",
+                            *name, lane->record->to);
+        }
+    return true;
+}
+
+static void read_take(Lane *lane, Layout *layout)
+{
+    layout_free(lane->read);
+    lane->read = layout;
+    lane->reading = reading_of(lane->source, layout);
+    lane->reading.where = lane->spec->where;
+}
+
+bool lane_shape(const Worker *worker, Lane *lane, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    lane->shape = shape_new(lane->source, lane->spec, &cause);
+    return lane->shape ? check_secrets(worker->run, lane, error)
+                       : fail(error, ERROR_FAILED, "%s", cause->message);
+}
+
 bool lane_map(Lane *lane, GError **error)
 {
-    lane->mapping = mapping_new(lane->source, lane->target, lane->spec->key, error);
+    lane->mapping = mapping_new(lane->shape->table, lane->target, lane->shape->key, error);
     if (!lane->mapping)
         return false;
-    lane->reading = (Reading){.table = lane->source,
-                              .columns = (const Column *const *)lane->mapping->from->pdata,
-                              .count = lane->mapping->written,
-                              .where = lane->spec->where};
+    lane->shaped = layout_new();
+    for (guint i = 0; i < lane->mapping->written; i++)
+        layout_add(lane->shaped, lane->mapping->from->pdata[i], false);
+    read_take(lane, layout_to_read(lane->shape, lane->shaped));
     return true;
+}
+
+bool lane_keep_layout(Worker *worker, Lane *lane, GError **error)
+{
+    Layout *layout = layout_recall(lane->record->layout, lane->source);
+    if (!layout)
+        return fail(error, ERROR_FAILED, "its columns in the state file are damaged");
+    read_take(lane, layout);
+    g_autoptr(GError) cause = NULL;
+    return lane_shaper(lane, worker, &cause) ||
+           fail(error, ERROR_FAILED,
+                "%s, and is needed now; undo the change to the target or the profile, or resume "
+                "with --redo %s",
+                cause->message, lane->record->to);
+}
+
+Shaper *lane_shaper(Lane *lane, const Worker *worker, GError **error)
+{
+    Shaper **own = &lane->shapers[worker->slot];
+    if (!*own)
+        *own = shaper_new(lane->shape, lane->read, lane->shaped, SHAPER_WRITES, error);
+    return *own;
 }
 
 void lane_split_take(Lane *lane, GPtrArray *split)
@@ -81,7 +145,8 @@ GPtrArray *lane_target_split(const Lane *lane)
 {
     g_autoptr(GPtrArray) split = g_ptr_array_new();
     FOR_EACH (const Column, from, lane->split) {
-        Column *to = table_column(lane->target, from->name);
+        const Column *shaped = shape_unchanged(lane->shape, from);
+        Column *to = shaped ? table_column(lane->target, shaped->name) : NULL;
         if (!to || !order_alike(from, to) || (split->len > 0 && to->nullable))
             return NULL;
         g_ptr_array_add(split, to);

@@ -3,6 +3,7 @@
 #define ROWBOAT_LANE_H
 
 #include "engine/run.h"
+#include "transform/shaper.h"
 
 typedef struct {
     TableRecord *record;
@@ -11,14 +12,18 @@ typedef struct {
 
     /* Set while the lane is opened, and not changed afterwards. */
     Table *source, *target;
-    Mapping *mapping;
-    GPtrArray *split; /* const Column: the source's, by which it is cut */
-    Reading reading;  /* of the columns that are written */
-    bool null_keys;   /* a key may start with NULL */
-    bool serial;      /* one worker at a time may have it */
-    bool untriggered; /* the target is known to have no triggers */
-    void *own;        /* the pass's */
+    Shape *shape;
+    Mapping *mapping;      /* from the shape's table */
+    Layout *read, *shaped; /* of the source's rows, and of the mapping's written pairs */
+    GPtrArray *split;      /* const Column: the source's, by which it is cut */
+    Reading reading;       /* of `read` */
+    bool null_keys;        /* a key may start with NULL */
+    bool serial;           /* one worker at a time may have it */
+    bool untriggered;      /* the target is known to have no triggers */
+    void *own;             /* the pass's */
     GDestroyNotify free_own;
+
+    Shaper *shapers[MOST_WORKERS + 1]; /* each worker's own, by its slot; made when first needed */
 
     /* For the one worker that is cutting. */
     GPtrArray *pending; /* Chunk: cut earlier, and not landed; the last comes first */
@@ -38,8 +43,13 @@ void lane_free(Lane *lane);
 /* The table as it is now on the server of that connection, which may be NULL after a failure. */
 Table *lane_describe(Connection *connection, const char *name, GError **error);
 
-/* With both sides described: pairs their columns, and sets the reading up with no split. */
+/* With the source described: applies the spec's columns and transformers. */
+bool lane_shape(const Worker *worker, Lane *lane, GError **error);
+/* Then, with the target described: pairs their columns, and sets the reading up with no split. */
 bool lane_map(Lane *lane, GError **error);
+/* Reads the columns that the table's first chunk read, since its rejects are stored so. */
+bool lane_keep_layout(Worker *worker, Lane *lane, GError **error);
+Shaper *lane_shaper(Lane *lane, const Worker *worker, GError **error);
 void lane_split_take(Lane *lane, GPtrArray *split);
 
 /* The target's columns (const Column) that order rows just as the split does, or NULL. */

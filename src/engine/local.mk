@@ -4,6 +4,7 @@ librowboat_a_SOURCES += \
 	src/engine/copy.c src/engine/copy.h \
 	src/engine/crew.c src/engine/crew.h \
 	src/engine/custody.c src/engine/custody.h \
+	src/engine/delivery.c src/engine/delivery.h \
 	src/engine/digest.c src/engine/digest.h \
 	src/engine/director.c src/engine/director.h \
 	src/engine/engine.c src/engine/engine.h \
@@ -11,6 +12,7 @@ librowboat_a_SOURCES += \
 	src/engine/landing.c src/engine/landing.h \
 	src/engine/lane.c src/engine/lane.h \
 	src/engine/limit.c src/engine/limit.h \
+	src/engine/recall.c src/engine/recall.h \
 	src/engine/repair.c src/engine/repair.h \
 	src/engine/run.c src/engine/run.h \
 	src/engine/snapshot.c src/engine/snapshot.h \

@@ -7,6 +7,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "engine/crew.h"
+#include "engine/delivery.h"
 #include "engine/digest.h"
 #include "engine/feed.h"
 #include "engine/steps.h"
@@ -21,6 +22,7 @@ typedef struct {
     GPtrArray *key[SIDES]; /* const Column; empty when nothing identifies a row */
     bool unique;           /* the target has at most one row under each key */
     bool deletes, overwrites;
+    GHashTable *held; /* the numbers of its rejects, by their keys */
     gint64 refused;
     char *first_refusal;
 } Repair;
@@ -30,6 +32,7 @@ static void repair_free(void *data)
     Repair *repair = data;
     for (Side side = 0; side < SIDES; side++)
         g_ptr_array_unref(repair->key[side]);
+    g_clear_pointer(&repair->held, g_hash_table_unref);
     g_free(repair->first_refusal);
     g_free(repair);
 }
@@ -41,26 +44,26 @@ static bool open_repair(Worker *worker, Lane *lane, void *data, GError **error)
     if (!lane->source)
         return false;
     lane->target = lane_describe(worker_target(worker, error), record->to, error);
-    if (!lane->target || !lane_map(lane, error))
+    if (!lane->target || !lane_shape(worker, lane, error) || !lane_map(lane, error))
         return false;
     Audit *audit = data;
-    g_autoptr(Comparison) comparison = comparison_new(lane->mapping);
+    g_autoptr(Comparison) comparison = comparison_new(lane->shape, lane->mapping);
     Repair *repair = g_new(Repair, 1);
     *repair = (Repair){.audit = audit,
                        .repaired = g_hash_table_lookup(audit->differing, record->to),
-                       .key = {g_ptr_array_new(), g_ptr_array_new()},
-                       .unique = comparison->key->len && mapping_key_is_unique(lane->mapping),
+                       .key = {g_ptr_array_ref(comparison->finders[SIDE_SOURCE]),
+                               g_ptr_array_ref(comparison->finders[SIDE_TARGET])},
+                       .unique = comparison->finders[SIDE_SOURCE]->len &&
+                                 mapping_key_is_unique(lane->mapping),
                        .deletes = record->owned && lane->spec->existing_rows != EXISTING_KEEP};
-    for (Side side = 0; side < SIDES; side++)
-        for (guint i = comparison->count; i < comparison->columns[side]->len; i++)
-            g_ptr_array_add(repair->key[side], comparison->columns[side]->pdata[i]);
     FOR_EACH (const Column, column, repair->key[SIDE_TARGET])
         repair->unique &= !column->nullable;
     repair->overwrites = repair->unique && (repair->deletes || lane->spec->write == WRITE_REPLACE ||
                                             lane->spec->write == WRITE_UPSERT);
     lane->own = repair;
     lane->free_own = repair_free;
-    return true;
+    return !shape_issues(lane->shape) ||
+           (repair->held = store_reject_keys(worker->run->store, record->id, error));
 }
 
 static const char *find_obstacle(const Run *run, const Lane *lane)
@@ -69,6 +72,12 @@ static const char *find_obstacle(const Run *run, const Lane *lane)
     if (steps_change_rows(run, lane->record->to))
         return "its `after` statements may have changed its rows, and a repair would undo that; "
                "`resume --redo` copies it again and runs them";
+    if (shape_drops_by_chance(lane->shape))
+        return "a transformer that is not repeatable decides which rows it has; `resume --redo` "
+               "copies it again";
+    if (shape_issues(lane->shape) && !repair->unique)
+        return "no unique key leads from a source row to its copy, so rows would lose the values "
+               "that they were issued; `resume --redo` copies it again with new ones";
     if (!repair->deletes && repair->key[SIDE_SOURCE]->len == 0)
         return "it has no key, and may have rows that are not the job's; name a `key` in the "
                "profile and resume with --reload";
@@ -78,19 +87,18 @@ static const char *find_obstacle(const Run *run, const Lane *lane)
     return NULL;
 }
 
-static bool write_batch(Connection *target, Writer *writer, const Lane *lane, const Batch *batch,
-                        GError **error)
+static bool write_batch(Delivery *delivery, const Batch *batch, GError **error)
 {
-    Repair *repair = lane->own;
-    g_autoptr(GPtrArray) rejects = list_new(reject_free);
-    if (!target->ops->sink->write(writer, batch, &(Written){.rejects = rejects}, error))
+    Repair *repair = delivery->lane->own;
+    if (!delivery_send(delivery, batch, error))
         return false;
-    const Reject *first = list_at(rejects, 0);
+    const Reject *first = list_at(delivery->written.rejects, 0);
     if (first && !repair->first_refusal) {
-        g_autofree char *key = mapping_show_key(lane->mapping, batch, first->row);
+        g_autofree char *key =
+            mapping_show_key(delivery->lane->mapping, delivery->shaped->batch, first->row);
         repair->first_refusal = g_strdup_printf("%s: %s", key, first->reason);
     }
-    repair->refused += rejects->len;
+    repair->refused += delivery->written.rejects->len;
     return true;
 }
 
@@ -99,8 +107,7 @@ static Side side_of(Mend mend)
     return mend == MEND_DELETE ? SIDE_TARGET : SIDE_SOURCE;
 }
 
-static bool mend_range(Worker *worker, const Lane *lane, Mend mend, const Range *range,
-                       GError **error)
+static bool mend_range(Worker *worker, Lane *lane, Mend mend, const Range *range, GError **error)
 {
     const GPtrArray *key = ((const Repair *)lane->own)->key[side_of(mend)];
     Connection *target = worker->target;
@@ -112,13 +119,14 @@ static bool mend_range(Worker *worker, const Lane *lane, Mend mend, const Range 
         return target->ops->sink->remove(target, &reading, range, &removed, error);
 
     g_autoptr(Feed) feed = feed_new(worker, SIDE_SOURCE, &reading, range, error);
-    Writer *writer = target->ops->sink->writer_new(
-        target, lane->mapping, mend == MEND_OVERWRITE ? WRITE_UPSERT : WRITE_INSERT, false);
+    g_auto(Delivery) delivery = {.worker = worker,
+                                 .lane = lane,
+                                 .mode = mend == MEND_OVERWRITE ? WRITE_UPSERT : WRITE_INSERT,
+                                 .held_by_key = ((const Repair *)lane->own)->held};
     const Batch *batch = NULL;
     bool ok = feed != NULL;
     while (ok && (ok = feed_next(feed, &batch, error)) && batch)
-        ok = write_batch(target, writer, lane, batch, error);
-    target->ops->sink->writer_free(writer);
+        ok = write_batch(&delivery, batch, error);
     return ok;
 }
 
@@ -134,7 +142,7 @@ static bool calls_for(const Repair *repair, const Mismatch *mismatch, Mend mend)
     return in_source && (goes || !in_target);
 }
 
-static bool mend_keys(Worker *worker, const Lane *lane, Mend mend, GError **error)
+static bool mend_keys(Worker *worker, Lane *lane, Mend mend, GError **error)
 {
     Repair *repair = lane->own;
     for (gint64 after = 0;;) {
@@ -161,7 +169,7 @@ static bool mend_keys(Worker *worker, const Lane *lane, Mend mend, GError **erro
 }
 
 /* With no key, the mismatches are only counted, and the whole table is written again. */
-static bool mend_table(Worker *worker, const Lane *lane, GError **error)
+static bool mend_table(Worker *worker, Lane *lane, GError **error)
 {
     bool whole = ((const Repair *)lane->own)->key[SIDE_SOURCE]->len == 0;
     for (Mend mend = 0; mend < MENDS; mend++)

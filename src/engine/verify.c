@@ -24,6 +24,7 @@ typedef struct {
     Comparison *comparison; /* NULL when the table cannot be compared */
     GPtrArray *target_split;
     char *obstacle;      /* why it cannot */
+    bool unsure;         /* which rows were dropped cannot be told */
     GHashTable *absent;  /* the keys of source rows that the target lacks, up to a limit */
     Verification result; /* its row counts are under the lane's lock */
 } Check;
@@ -105,8 +106,12 @@ static bool open_check(Worker *worker, Lane *lane, void *audit, GError **error)
     g_autoptr(GError) cause = NULL;
     lane->source = lane_describe(worker->source, lane->record->from, &cause);
     lane->target = lane->source ? lane_describe(worker->mirror, lane->record->to, &cause) : NULL;
+    /* Without its key, a transformer would show differences that are none. */
+    if (lane->target && !lane_shape(worker, lane, error))
+        return false;
     if (lane->target && lane_map(lane, &cause)) {
-        check->comparison = comparison_new(lane->mapping);
+        check->comparison = comparison_new(lane->shape, lane->mapping);
+        check->unsure = shape_drops_by_chance(lane->shape);
         choose_ranges(worker, lane, check);
         return true;
     }
@@ -149,40 +154,67 @@ static bool sweep_batch(Sweep *sweep, Digest *digest, const Batch *batch, GError
     return true;
 }
 
-static Reading reading_of(const Sweep *sweep, Side side)
+/* One side of a range while it is being read. */
+typedef struct {
+    Layout *read, *taken;
+    Reading reading;
+    Shaper *shaper; /* the source's */
+    Digest *digest;
+    Feed *feed;
+} Flank;
+
+static bool flank_open(Flank *flank, Worker *worker, const Sweep *sweep, Side side,
+                       const Range *range, GError **error)
 {
-    Reading reading = comparison_reading(sweep->check->comparison, side, sweep->narrowing);
-    const GPtrArray *split = side == SIDE_SOURCE ? sweep->lane->split : sweep->check->target_split;
-    reading.split = split ? (const Column *const *)split->pdata : NULL;
-    reading.split_count = split ? split->len : 0;
-    reading.where = side == SIDE_SOURCE ? sweep->lane->spec->where : NULL;
-    return reading;
+    const Lane *lane = sweep->lane;
+    bool is_source = side == SIDE_SOURCE;
+    flank->digest = digest_new(sweep->check->comparison, side);
+    flank->taken = comparison_layout(sweep->check->comparison, side, sweep->narrowing);
+    if (is_source) {
+        flank->read = layout_to_read(lane->shape, flank->taken);
+        flank->shaper = shaper_new(lane->shape, flank->read, flank->taken, SHAPER_CHECKS, error);
+        if (!flank->shaper)
+            return false;
+    }
+    const GPtrArray *split = is_source ? lane->split : sweep->check->target_split;
+    flank->reading =
+        is_source ? reading_of(lane->source, flank->read) : reading_of(lane->target, flank->taken);
+    flank->reading.split = split ? (const Column *const *)split->pdata : NULL;
+    flank->reading.split_count = split ? split->len : 0;
+    flank->reading.where = is_source ? lane->spec->where : NULL;
+    flank->feed = feed_new(worker, side, &flank->reading, range, error);
+    return flank->feed != NULL;
+}
+
+static void flank_close(Flank *flank)
+{
+    feed_free(flank->feed);
+    digest_free(flank->digest);
+    shaper_free(flank->shaper);
+    layout_free(flank->read);
+    layout_free(flank->taken);
 }
 
 /* The sides take turns, so that both servers are at work at once. */
 static bool sweep_range(Worker *worker, Sweep *sweep, const Range *range, GError **error)
 {
-    Reading readings[SIDES] = {reading_of(sweep, SIDE_SOURCE), reading_of(sweep, SIDE_TARGET)};
-    Feed *feeds[SIDES] = {NULL};
-    Digest *digests[SIDES];
+    Flank flanks[SIDES] = {0};
     bool ok = true;
-    for (Side side = 0; side < SIDES; side++) {
-        digests[side] = digest_new(sweep->check->comparison, side);
-        ok = ok && (feeds[side] = feed_new(worker, side, &readings[side], range, error));
-    }
+    for (Side side = 0; ok && side < SIDES; side++)
+        ok = flank_open(&flanks[side], worker, sweep, side, range, error);
     for (bool more = true; ok && more;) {
         more = false;
-        for (Side side = 0; ok && side < SIDES; side++) {
+        for (Flank *flank = flanks; ok && flank < flanks + SIDES; flank++) {
             const Batch *batch;
-            ok = feed_next(feeds[side], &batch, error) &&
-                 (!batch || sweep_batch(sweep, digests[side], batch, error));
+            ok = feed_next(flank->feed, &batch, error);
+            if (batch && flank->shaper)
+                batch = shaper_run(flank->shaper, batch)->batch;
+            ok = ok && (!batch || sweep_batch(sweep, flank->digest, batch, error));
             more |= batch != NULL;
         }
     }
-    for (Side side = 0; side < SIDES; side++) {
-        feed_free(feeds[side]);
-        digest_free(digests[side]);
-    }
+    for (Side side = 0; side < SIDES; side++)
+        flank_close(&flanks[side]);
     return ok;
 }
 
@@ -210,6 +242,8 @@ static void tally(const Lane *lane, Check *check, const Mismatch *mismatch, GPtr
     /* In a table that is not the job's alone, other rows are expected; a doubled key is not. */
     if (!lane->record->owned && !(check->comparison->key->len && mismatch->key[SIDE_SOURCE]))
         extra = 0;
+    if (check->unsure)
+        missing = 0;
     if (changed + missing > 0 && g_hash_table_size(check->absent) < MOST_ABSENT_KEYS)
         g_hash_table_add(check->absent, g_strdup(mismatch->shown));
     check->result.changed += changed;
@@ -251,6 +285,10 @@ static char *describe_unchecked(const Lane *lane, const Check *check)
     GString *text = g_string_new(check->comparison->left_out->str);
     if (!lane->record->owned)
         g_string_append_printf(text, "%srows that only the target has (it was not empty before)",
+                               text->len ? ", " : "");
+    if (check->unsure)
+        g_string_append_printf(text,
+                               "%srows that only the source has (chance may have dropped them)",
                                text->len ? ", " : "");
     return g_string_free(text, text->len == 0);
 }

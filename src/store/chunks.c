@@ -105,6 +105,16 @@ GPtrArray *store_pending_chunks(Store *store, gint64 table, GError **error)
     return find_chunks(store, "state IN ('pending', 'given up') ORDER BY id", table, error);
 }
 
+GPtrArray *store_written_ranges(Store *store, gint64 table, GError **error)
+{
+    return find_chunks(
+        store,
+        "kind <> 'retry' AND (state IN ('landed', 'settled') OR state = 'pending' AND"
+        " (SELECT j.state <> 'paused' AND NOT j.at_limit FROM jobs j"
+        " JOIN tables t ON t.job = j.id WHERE t.id = tbl)) ORDER BY id",
+        table, error);
+}
+
 bool store_last_range(Store *store, gint64 table, Chunk **chunk, GError **error)
 {
     g_autoptr(GPtrArray) last =
@@ -116,8 +126,8 @@ bool store_last_range(Store *store, gint64 table, Chunk **chunk, GError **error)
 bool store_land_chunk(Store *store, const Marker *marker, GError **error)
 {
     return db_run(&store->db, error,
-                  "UPDATE chunks SET state = 'landed', read = ?, written = ?, rejected = ?,"
-                  " ignored = ?, bytes = ? WHERE id = ?",
+                  "UPDATE chunks SET state = 'landed', read = ?1, written = ?2, rejected = ?3,"
+                  " ignored = ?4, filtered = ?1 - ?2 - ?3 - ?4, bytes = ?5 WHERE id = ?6",
                   "iiiiii", marker->read, marker->written, marker->rejected, marker->ignored,
                   marker->bytes, marker->item);
 }
@@ -205,6 +215,10 @@ bool store_settle(Store *store, gint64 job, GError **error)
     if (!db_begin(db, DURABLE, error))
         return false;
     bool ok =
+        db_run(db, error,
+               "DELETE FROM spans WHERE chunk IN (SELECT id FROM chunks"
+               " WHERE state = 'landed' AND " OF_JOB ")",
+               "i", job) &&
         db_run(db, error, "UPDATE chunks SET state = 'settled' WHERE state = 'landed' AND " OF_JOB,
                "i", job) &&
         db_run(db, error,

@@ -34,19 +34,26 @@ bool store_has_pending_retry(Store *store, gint64 job, bool *has, GError **error
 
 /* Chunk: those that have not landed, in order. */
 GPtrArray *store_pending_chunks(Store *store, gint64 table, GError **error);
+/* Chunk: the ranges that have landed, or may have unless the job came to an orderly stop. */
+GPtrArray *store_written_ranges(Store *store, gint64 table, GError **error);
 /* The last range that was cut; *chunk is NULL when there is none. */
 bool store_last_range(Store *store, gint64 table, Chunk **chunk, GError **error);
 
-/* Forgets the rejects of earlier attempts at a chunk, which is known not to have landed. */
+/* Forgets the rejects and frees the numbers of a chunk that is known not to have landed. */
 bool store_start_attempt(Store *store, gint64 chunk, GError **error);
-/* rejects holds Reject, of rows of the batch. */
-bool store_add_rejects(Store *store, gint64 table, gint64 chunk, const Mapping *mapping,
-                       const Batch *batch, const GPtrArray *rejects, GError **error);
+/* Between store_begin and store_end. row is packed as it was read; numbers may be NULL. */
+bool store_add_reject(Store *store, gint64 table, gint64 chunk, const Reject *reject,
+                      const char *key, GBytes *row, GBytes *numbers, GError **error);
 /* Shows the rejects of an attempt that was given up because of them. */
 bool store_show_rejects(Store *store, gint64 chunk, GError **error);
-/* Refills the batch with the rows of a retry whose ids follow *after, and moves that on. */
+/*
+ * Refills the batch with the rows of a retry whose ids follow *after, and moves that on. numbers is
+ * refilled with a GBytes or NULL for each.
+ */
 bool store_read_retry(Store *store, gint64 table, gint64 chunk, gint64 *after, Batch *batch,
-                      gsize bytes, GError **error);
+                      GPtrArray *numbers, gsize bytes, GError **error);
+/* The key of each of the table's rejects, to its numbers (GBytes) or NULL. */
+GHashTable *store_reject_keys(Store *store, gint64 table, GError **error);
 
 bool store_land_chunk(Store *store, const Marker *marker, GError **error);
 

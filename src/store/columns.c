@@ -2,8 +2,11 @@
 
 #include "base/batch.h"
 #include "base/list.h"
+#include "base/text.h"
 
-enum { NAME, TYPE, CHARSET, FIELDS };
+enum { NAME, TYPE, CHARSET, GENERATED, NULLABLE, FIELDS };
+
+static const char *const GENERATED_NAMES[] = {"no", "virtual", "stored", "period", NULL};
 
 GBytes *columns_pack(const Column *const *columns, guint count)
 {
@@ -12,6 +15,8 @@ GBytes *columns_pack(const Column *const *columns, guint count)
         cell_pack(out, cell_of(columns[i]->name));
         cell_pack(out, cell_of(columns[i]->type));
         cell_pack(out, cell_of(columns[i]->charset));
+        cell_pack(out, cell_of(GENERATED_NAMES[columns[i]->generated]));
+        cell_pack(out, cell_of(columns[i]->nullable ? "yes" : "no"));
     }
     return g_string_free_to_bytes(out);
 }
@@ -30,7 +35,9 @@ GPtrArray *columns_unpack_take(GBytes *packed)
         if (!name || !type)
             return NULL;
         Column *column = column_new(name, type, charset);
-        column->nullable = true;
+        g_autofree char *generated = cell_dup(batch_cell(rows, row, GENERATED));
+        column->generated = MAX(text_index(generated ? generated : "", GENERATED_NAMES), 0);
+        column->nullable = cell_equal(batch_cell(rows, row, NULLABLE), cell_of("yes"));
         g_ptr_array_add(columns, column);
     }
     return g_steal_pointer(&columns);

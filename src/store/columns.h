@@ -1,4 +1,4 @@
-/* columns.h: lists of columns as the state file keeps them: packed names, types and charsets. */
+/* columns.h: lists of columns as the state file keeps them: enough to read their cells. */
 #ifndef ROWBOAT_COLUMNS_H
 #define ROWBOAT_COLUMNS_H
 
@@ -6,7 +6,7 @@
 
 GBytes *columns_pack(const Column *const *columns, guint count);
 
-/* Column, each nullable. NULL if the bytes are NULL or damaged. */
+/* Column. NULL if the bytes are NULL or damaged. */
 GPtrArray *columns_unpack_take(GBytes *packed);
 
 #endif

@@ -2,6 +2,7 @@ librowboat_a_SOURCES += \
 	src/store/chunks.c src/store/chunks.h \
 	src/store/columns.c src/store/columns.h \
 	src/store/counts.h \
+	src/store/counters.c src/store/counters.h \
 	src/store/db.c src/store/db.h \
 	src/store/jobs.c \
 	src/store/lock.c src/store/lock.h \

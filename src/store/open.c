@@ -32,7 +32,7 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE tables ("
     " id INTEGER PRIMARY KEY AUTOINCREMENT, job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,"
     " source TEXT, target TEXT, fingerprint TEXT, owned INTEGER, estimated_rows INTEGER,"
-    " estimated_bytes INTEGER, layout BLOB, split BLOB, identity BLOB,"
+    " estimated_bytes INTEGER, columns BLOB, layout BLOB, split BLOB, identity BLOB,"
     " phase TEXT, seconds REAL DEFAULT 0,"
     " in_flight INTEGER DEFAULT 0, read INTEGER DEFAULT 0, written INTEGER DEFAULT 0,"
     " rejected INTEGER DEFAULT 0, filtered INTEGER DEFAULT 0, ignored INTEGER DEFAULT 0,"
@@ -67,12 +67,26 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE rejects ("
     " id INTEGER PRIMARY KEY AUTOINCREMENT, tbl INTEGER NOT NULL,"
     " chunk INTEGER NOT NULL REFERENCES chunks ON DELETE CASCADE, retry INTEGER, col TEXT,"
-    " cause TEXT, need INTEGER, reason TEXT, key TEXT, row BLOB);"
+    " cause TEXT, need INTEGER, reason TEXT, key TEXT, row BLOB, numbers BLOB);"
     "CREATE INDEX rejects_by_chunk ON rejects (chunk);"
     "CREATE INDEX rejects_by_table ON rejects (tbl, retry);"
     "CREATE VIEW open_rejects AS SELECT r.* FROM rejects r"
     " WHERE (SELECT state FROM chunks WHERE id = r.chunk) <> 'pending' AND NOT EXISTS"
     " (SELECT 1 FROM chunks WHERE id = r.retry AND state IN ('landed', 'settled'));"
+
+    /* Counters outlive jobs. A span's numbers are those of a chunk or, with none, free again. */
+    "CREATE TABLE counters ("
+    " id INTEGER PRIMARY KEY, profile TEXT, sequence TEXT, input BLOB, next INTEGER,"
+    " UNIQUE (profile, sequence, input));"
+    "CREATE TABLE spans ("
+    " counter INTEGER NOT NULL REFERENCES counters, first INTEGER, count INTEGER,"
+    " chunk INTEGER REFERENCES chunks ON DELETE CASCADE);"
+    "CREATE INDEX spans_by_chunk ON spans (chunk, counter, first);"
+
+    /* Digests of the keys with which a table's rows have been masked. */
+    "CREATE TABLE secrets ("
+    " tbl INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE, variable TEXT, digest TEXT,"
+    " PRIMARY KEY (tbl, variable));"
 
     "CREATE TABLE differences ("
     " tbl INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE, kind TEXT, key TEXT, columns TEXT);"

@@ -8,7 +8,6 @@
 #define ROWBOAT_RECORD_H
 
 #include "connector/source.h"
-#include "schema/mapping.h"
 #include "store/store.h"
 
 /* Reads the whole file, and refuses one that is damaged. */
@@ -76,9 +75,10 @@ typedef struct {
     gint64 written, rejected;
 
     /* Fixed with the first chunk; NULL before. */
-    GPtrArray *layout; /* Column: those that are read, and that its rejects hold */
-    GPtrArray *split;  /* Column, of which only the name counts */
-    GPtrArray *key;    /* Column: those that identify a row */
+    GPtrArray *columns; /* Column: all the source's */
+    GPtrArray *layout;  /* Column: those that are read, and that its rejects hold */
+    GPtrArray *split;   /* Column, of which only the name counts */
+    GPtrArray *key;     /* Column, likewise: those that identify a row, as `columns` names them */
 } TableRecord;
 
 GPtrArray *store_table_records(Store *store, gint64 job, GError **error); /* as planned */
@@ -87,8 +87,12 @@ bool store_add_table(Store *store, gint64 job, const PlannedTable *table, GError
 /* With its chunks and rejects, but not its steps. */
 bool store_delete_table(Store *store, gint64 table, GError **error);
 bool store_disown_table(Store *store, gint64 table, GError **error);
-bool store_set_layout(Store *store, gint64 table, const Reading *reading, const Mapping *mapping,
+/* key holds const Column. */
+bool store_set_layout(Store *store, gint64 table, const Reading *reading, const GPtrArray *key,
                       GError **error);
+/* Notes the digest of a key's variable, unless the table has one. *same says whether they agree. */
+bool store_pin_secret(Store *store, gint64 table, const char *variable, const char *digest,
+                      bool *same, GError **error);
 bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error);
 /* seconds are those since the last call. */
 bool store_set_table_progress(Store *store, gint64 table, gint64 in_flight, double seconds,

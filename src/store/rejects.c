@@ -14,34 +14,29 @@ bool store_start_attempt(Store *store, gint64 chunk, GError **error)
 {
     Db *db = &store->db;
     gint64 any = 0;
-    if (!db_number(db, &any, error, "SELECT 1 FROM rejects WHERE chunk = ? LIMIT 1", "i", chunk))
+    if (!db_number(db, &any, error,
+                   "SELECT 1 FROM rejects WHERE chunk = ?1 UNION ALL"
+                   " SELECT 1 FROM spans WHERE chunk = ?1 LIMIT 1",
+                   "i", chunk))
         return false;
     if (!any)
         return true;
     if (!db_begin(db, DURABLE, error))
         return false;
     bool ok = db_run(db, error, "DELETE FROM rejects WHERE chunk = ?", "i", chunk) &&
+              db_run(db, error, "UPDATE spans SET chunk = NULL WHERE chunk = ?", "i", chunk) &&
               db_run(db, error, "UPDATE chunks SET state = 'pending' WHERE id = ?", "i", chunk);
     return db_end(db, ok, error);
 }
 
-bool store_add_rejects(Store *store, gint64 table, gint64 chunk, const Mapping *mapping,
-                       const Batch *batch, const GPtrArray *rejects, GError **error)
+bool store_add_reject(Store *store, gint64 table, gint64 chunk, const Reject *reject,
+                      const char *key, GBytes *row, GBytes *numbers, GError **error)
 {
-    Db *db = &store->db;
-    if (!db_begin(db, DURABLE, error))
-        return false;
-    bool ok = true;
-    FOR_EACH (const Reject, reject, rejects) {
-        g_autofree char *key = mapping_show_key(mapping, batch, reject->row);
-        g_autoptr(GBytes) row = batch_pack_row(batch, reject->row);
-        ok = ok && db_run(db, error,
-                          "INSERT INTO rejects (tbl, chunk, col, cause, need, reason, key, row)"
-                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                          "iittittb", table, chunk, reject->column ? reject->column->name : NULL,
-                          reject->cause, reject->need, reject->reason, key, row);
-    }
-    return db_end(db, ok, error);
+    return db_run(&store->db, error,
+                  "INSERT INTO rejects (tbl, chunk, col, cause, need, reason, key, row, numbers)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  "iittittbb", table, chunk, reject->column ? reject->column->name : NULL,
+                  reject->cause, reject->need, reject->reason, key, row, numbers);
 }
 
 bool store_show_rejects(Store *store, gint64 chunk, GError **error)
@@ -61,18 +56,33 @@ static void unpack_row(Query *query, int column, Batch *batch)
 }
 
 bool store_read_retry(Store *store, gint64 table, gint64 chunk, gint64 *after, Batch *batch,
-                      gsize bytes, GError **error)
+                      GPtrArray *numbers, gsize bytes, GError **error)
 {
+    g_ptr_array_set_size(numbers, 0);
     batch_reset(batch, batch->columns);
-    Query query = db_query(&store->db,
-                           "SELECT id, row FROM rejects WHERE tbl = ? AND retry = ? AND id > ?"
-                           " ORDER BY id",
-                           "iii", table, chunk, *after);
+    Query query =
+        db_query(&store->db,
+                 "SELECT id, row, numbers FROM rejects WHERE tbl = ? AND retry = ? AND id > ?"
+                 " ORDER BY id",
+                 "iii", table, chunk, *after);
     while (batch_size(batch) < bytes && db_next(&query)) {
         *after = db_int(&query, 0);
+        g_ptr_array_add(numbers, db_bytes(&query, 2));
         unpack_row(&query, 1, batch);
     }
     return db_finish(&query, error);
+}
+
+GHashTable *store_reject_keys(Store *store, gint64 table, GError **error)
+{
+    g_autoptr(GHashTable) keys =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    Query query =
+        db_query(&store->db, "SELECT key, numbers FROM open_rejects WHERE tbl = ? AND key NOT NULL",
+                 "i", table);
+    while (db_next(&query))
+        g_hash_table_insert(keys, db_text(&query, 0), db_bytes(&query, 1));
+    return db_finish(&query, error) ? g_steal_pointer(&keys) : NULL;
 }
 
 bool store_dismiss_rejects(Store *store, gint64 table, GHashTable *kept, GError **error)
@@ -122,6 +132,17 @@ GPtrArray *store_reject_groups(Store *store, gint64 job, GError **error)
     return db_finish_list(&q, groups, error);
 }
 
+/* Those that a layout has a second time, as layout.h tells. */
+static void drop_converted(GPtrArray *columns)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    guint count = 0;
+    while (count < columns->len && g_hash_table_add(seen, ((Column *)columns->pdata[count])->name))
+        count++;
+    g_hash_table_remove_all(seen);
+    g_ptr_array_set_size(columns, (int)count);
+}
+
 static bool visit_table(Db *db, Query *table, RejectVisit visit, void *data, bool *more,
                         GError **error)
 {
@@ -129,10 +150,11 @@ static bool visit_table(Db *db, Query *table, RejectVisit visit, void *data, boo
     if (!columns)
         return true;
     g_autoptr(Batch) row = batch_new(columns->len);
+    drop_converted(columns);
     Query q = db_query(db, "SELECT id, col, key, reason, row FROM open_rejects WHERE tbl = ?", "i",
                        db_int(table, 0));
     while (*more && db_next(&q)) {
-        batch_reset(row, columns->len);
+        batch_reset(row, row->columns);
         unpack_row(&q, 4, row);
         if (q.status == SQLITE_ROW)
             *more = visit(&(RejectedRow){db_int(&q, 0), db_peek(table, 1), db_peek(&q, 1),

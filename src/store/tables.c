@@ -54,6 +54,7 @@ static void table_record_free(TableRecord *record)
     g_free(record->from);
     g_free(record->to);
     g_free(record->fingerprint);
+    g_clear_pointer(&record->columns, g_ptr_array_unref);
     g_clear_pointer(&record->layout, g_ptr_array_unref);
     g_clear_pointer(&record->split, g_ptr_array_unref);
     g_clear_pointer(&record->key, g_ptr_array_unref);
@@ -68,7 +69,8 @@ GPtrArray *store_table_records(Store *store, gint64 job, GError **error)
         "SELECT id, source, target, fingerprint, owned, estimated_rows,"
         " estimated_bytes, phase, EXISTS (SELECT 1 FROM chunks WHERE tbl = t.id),"
         " rejected, layout, split, identity, written, EXISTS (SELECT 1 FROM chunks WHERE tbl = t.id"
-        " AND state = 'landed' AND kind <> 'retry') FROM tables t WHERE job = ? ORDER BY id",
+        " AND state = 'landed' AND kind <> 'retry'), columns FROM tables t WHERE job = ? ORDER BY "
+        "id",
         "i", job);
     while (db_next(&q)) {
         TableRecord *record = g_new(TableRecord, 1);
@@ -88,10 +90,12 @@ GPtrArray *store_table_records(Store *store, gint64 job, GError **error)
             .key = columns_unpack_take(db_bytes(&q, 12)),
             .written = db_int(&q, 13),
             .unsettled = db_int(&q, 14),
+            .columns = columns_unpack_take(db_bytes(&q, 15)),
         };
         g_ptr_array_add(records, record);
         if (!record->from || !record->to ||
-            (record->started && !(record->layout && record->split && record->key)))
+            (record->started &&
+             !(record->columns && record->layout && record->split && record->key)))
             q.status = SQLITE_CORRUPT;
     }
     return db_finish_list(&q, records, error);
@@ -117,18 +121,33 @@ bool store_disown_table(Store *store, gint64 table, GError **error)
     return db_run(&store->db, error, "UPDATE tables SET owned = 0 WHERE id = ?", "i", table);
 }
 
-bool store_set_layout(Store *store, gint64 table, const Reading *reading, const Mapping *mapping,
+static GBytes *pack_list(const GPtrArray *columns)
+{
+    return columns_pack((const Column *const *)columns->pdata, columns->len);
+}
+
+bool store_set_layout(Store *store, gint64 table, const Reading *reading, const GPtrArray *key,
                       GError **error)
 {
-    g_autoptr(GPtrArray) identity = g_ptr_array_new();
-    for (guint i = 0; i < mapping->key->len; i++)
-        g_ptr_array_add(identity, mapping->from->pdata[g_array_index(mapping->key, guint, i)]);
-    g_autoptr(GBytes) key = columns_pack((const Column *const *)identity->pdata, identity->len);
+    g_autoptr(GBytes) columns = pack_list(reading->table->columns), identity = pack_list(key);
     g_autoptr(GBytes) layout = columns_pack(reading->columns, reading->count);
     g_autoptr(GBytes) split = columns_pack(reading->split, reading->split_count);
     return db_run(&store->db, error,
-                  "UPDATE tables SET layout = ?, split = ?, identity = ? WHERE id = ?", "bbbi",
-                  layout, split, key, table);
+                  "UPDATE tables SET columns = ?, layout = ?, split = ?, identity = ? WHERE id = ?",
+                  "bbbbi", columns, layout, split, identity, table);
+}
+
+bool store_pin_secret(Store *store, gint64 table, const char *variable, const char *digest,
+                      bool *same, GError **error)
+{
+    gint64 agrees = 0;
+    bool ok = db_number(&store->db, &agrees, error,
+                        "INSERT INTO secrets VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE"
+                        " SET digest = iif(EXISTS"
+                        " (SELECT 1 FROM chunks WHERE tbl = ?1), digest, ?3) RETURNING digest = ?3",
+                        "itt", table, variable, digest);
+    *same = agrees;
+    return ok;
 }
 
 bool store_set_phase(Store *store, gint64 table, TablePhase phase, GError **error)

@@ -88,8 +88,11 @@ static bool start(Connection *connection, const Reading *reading, const Range *r
         if (is_doubted(reading, i))
             append_doubt(sql, connection->info.dialect, reading->columns[i]->name);
     sql_append(sql, " FROM {table}", reading->table);
-    return range_append_where(sql, reading, range, error) &&
-           client_stream(connection, sql->str, sql->len, error);
+    if (!range_append_where(sql, reading, range, error))
+        return false;
+    if (reading->most)
+        sql_append(sql, " LIMIT {int}", (gint64)reading->most);
+    return client_stream(connection, sql->str, sql->len, error);
 }
 
 static void note_inexact(const Reading *reading, const Cell *doubt, Batch *batch)

@@ -272,7 +272,12 @@ static bool write_without_undo(Writer *writer, const Batch *batch, Written *writ
 bool writer_write(Writer *writer, const Batch *batch, Written *written, GError **error)
 {
     g_array_set_size(writer->rows, 0);
+    g_autofree bool *refused = g_new0(bool, batch->rows + 1);
+    FOR_EACH (const Reject, reject, written->rejects)
+        refused[reject->row] = true;
     for (guint row = 0; row < batch->rows; row++) {
+        if (refused[row])
+            continue;
         Reject *reject = find_misfit(writer, batch, row);
         if (reject)
             g_ptr_array_add(written->rejects, reject);

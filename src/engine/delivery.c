@@ -1,0 +1,105 @@
+#include "engine/delivery.h"
+
+#include "base/list.h"
+#include "engine/recall.h"
+#include "store/counters.h"
+
+static guint origin_of(const Delivery *delivery, guint row)
+{
+    return g_array_index(delivery->shaped->origins, guint, row);
+}
+
+static void restore_numbers(const Delivery *delivery)
+{
+    const Batch *batch = delivery->shaped->batch;
+    for (guint row = 0; (delivery->held || delivery->held_by_key) && row < batch->rows; row++) {
+        g_autofree char *key =
+            delivery->held ? NULL : mapping_show_key(delivery->lane->mapping, batch, row);
+        GBytes *numbers = key ? g_hash_table_lookup(delivery->held_by_key, key)
+                              : list_at(delivery->held, origin_of(delivery, row));
+        if (numbers)
+            shaper_restore(delivery->shaper, row, numbers);
+    }
+}
+
+static bool issue(GPtrArray *demands, void *data, GError **error)
+{
+    const Delivery *delivery = data;
+    const Run *run = delivery->worker->run;
+    return store_issue(run->store, run->profile->name, delivery->chunk, demands, error);
+}
+
+static void reject_failures(Delivery *delivery)
+{
+    const GArray *failures = delivery->shaped->failures;
+    for (guint i = 0; i < failures->len; i++) {
+        const ShapeFailure *failure = &g_array_index(failures, ShapeFailure, i);
+        const ShapeColumn *column = failure->column;
+        const Column *to =
+            column && column->cells ? table_column(delivery->lane->target, column->to) : NULL;
+        char *reason = shape_failure_text(failure);
+        Reject *reject = g_new(Reject, 1);
+        *reject =
+            (Reject){.row = failure->row,
+                     .column = to,
+                     .cause = to ? g_strconcat("fails in ", failure->why, NULL) : g_strdup(reason),
+                     .reason = reason};
+        g_ptr_array_add(delivery->written.rejects, reject);
+    }
+}
+
+bool delivery_send(Delivery *delivery, const Batch *read, GError **error)
+{
+    Lane *lane = delivery->lane;
+    Connection *target = delivery->worker->target;
+    if (!delivery->writer) {
+        delivery->writer =
+            target->ops->sink->writer_new(target, lane->mapping, delivery->mode, lane->untriggered);
+        delivery->written.rejects = list_new(reject_free);
+    }
+    delivery->written = (Written){.rejects = delivery->written.rejects};
+    g_ptr_array_set_size(delivery->written.rejects, 0);
+    if (!(delivery->shaper = lane_shaper(lane, delivery->worker, error)))
+        return false;
+    delivery->shaped = shaper_run(delivery->shaper, read);
+    restore_numbers(delivery);
+    if ((delivery->mode != WRITE_INSERT &&
+         !recall_issued(target, lane, delivery->shaper, delivery->shaped->batch, error)) ||
+        !shaper_number(delivery->shaper, issue, delivery, error))
+        return false;
+    reject_failures(delivery);
+    return target->ops->sink->write(delivery->writer, delivery->shaped->batch, &delivery->written,
+                                    error);
+}
+
+void delivery_clear(Delivery *delivery)
+{
+    if (!delivery->writer)
+        return;
+    delivery->worker->target->ops->sink->writer_free(g_steal_pointer(&delivery->writer));
+    g_ptr_array_unref(delivery->written.rejects);
+}
+
+static bool keep_reject(const Delivery *delivery, const Reject *reject, GError **error)
+{
+    const Shaped *shaped = delivery->shaped;
+    guint origin = origin_of(delivery, reject->row);
+    /* The key is shown in logs and reports, so it is the shaped row's. */
+    g_autofree char *key = mapping_show_key(delivery->lane->mapping, shaped->batch, reject->row);
+    g_autoptr(GBytes) row = batch_pack_row(shaped->read, origin);
+    g_autoptr(GBytes) numbers = shaper_numbers(delivery->shaper, reject->row);
+    return store_add_reject(delivery->worker->run->store, delivery->lane->record->id,
+                            delivery->chunk, reject, key, row,
+                            numbers ? numbers : list_at(delivery->held, origin), error);
+}
+
+bool delivery_keep_rejects(const Delivery *delivery, GError **error)
+{
+    Store *store = delivery->worker->run->store;
+    if (!store_begin(store, error))
+        return false;
+    bool ok = true;
+    FOR_EACH (const Reject, reject, delivery->written.rejects)
+        ok = ok && keep_reject(delivery, reject, error);
+    return store_end(store, ok, error);
+}
