@@ -5,7 +5,8 @@
 #include <string.h>
 
 const FlagInfo FLAGS[FLAG_COUNT] = {
-    [FLAG_TABLE] = {"table", "NAME", true, "copy this table, not the whole database"},
+    [FLAG_TABLE] = {"table", "NAME", true, "only this table"},
+    [FLAG_ROWS] = {"rows", "N", false, "show this many rows of each table; by default 5"},
     [FLAG_SAVE] = {"save", "PROFILE", false, "also write the copy to this file as a profile"},
     [FLAG_DETACH] = {"detach", NULL, false, "run in the background, and return at once"},
     [FLAG_RESUME] = {"resume", NULL, false, "go on with the unfinished job, if there is one"},
@@ -27,9 +28,10 @@ const FlagInfo FLAGS[FLAG_COUNT] = {
 };
 
 const Command *const COMMANDS[] = {
-    &COMMAND_DEMO,   &COMMAND_PLAN,   &COMMAND_RUN,    &COMMAND_COPY,    &COMMAND_JOBS,
-    &COMMAND_STATUS, &COMMAND_LOG,    &COMMAND_REPORT, &COMMAND_PAUSE,   &COMMAND_RESUME,
-    &COMMAND_CANCEL, &COMMAND_FORGET, &COMMAND_VERIFY, &COMMAND_REJECTS, NULL,
+    &COMMAND_DEMO,   &COMMAND_PLAN,   &COMMAND_PREVIEW, &COMMAND_RUN,
+    &COMMAND_COPY,   &COMMAND_JOBS,   &COMMAND_STATUS,  &COMMAND_LOG,
+    &COMMAND_REPORT, &COMMAND_PAUSE,  &COMMAND_RESUME,  &COMMAND_CANCEL,
+    &COMMAND_FORGET, &COMMAND_VERIFY, &COMMAND_REJECTS, NULL,
 };
 
 const Command *command_find(const char *name)

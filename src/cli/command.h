@@ -18,6 +18,7 @@ typedef enum {
 /* In the order in which help lists them. */
 typedef enum {
     FLAG_TABLE,
+    FLAG_ROWS,
     FLAG_SAVE,
     FLAG_DETACH,
     FLAG_RESUME,
@@ -65,6 +66,7 @@ typedef struct {
     bool (*run)(Call *call, GError **error);
 } Command;
 
+extern const Command COMMAND_PREVIEW;
 extern const Command COMMAND_CONSOLE, COMMAND_DEMO, COMMAND_PLAN, COMMAND_RUN, COMMAND_COPY,
     COMMAND_JOBS, COMMAND_STATUS, COMMAND_LOG, COMMAND_REPORT, COMMAND_RESUME, COMMAND_PAUSE,
     COMMAND_CANCEL, COMMAND_FORGET, COMMAND_VERIFY, COMMAND_REJECTS;

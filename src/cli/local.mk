@@ -19,6 +19,7 @@ rowboat_SOURCES += \
 	src/cli/commands/log.c \
 	src/cli/commands/pause.c \
 	src/cli/commands/plan.c \
+	src/cli/commands/preview.c \
 	src/cli/commands/rejects.c \
 	src/cli/commands/report.c \
 	src/cli/commands/resume.c \

@@ -242,14 +242,44 @@ json_object *json_of_plan(const Profile *profile, const Plan *plan)
     return object;
 }
 
+static void add_value(json_object *object, const char *key, const GString *text)
+{
+    json_object_object_add(object, key,
+                           text ? json_object_new_string_len(text->str, (int)text->len) : NULL);
+}
+
+json_object *json_of_preview(const TableSpec *spec, const Preview *preview)
+{
+    json_object *object = json_object_new_object();
+    add_text(object, "from", spec->from);
+    add_text(object, "to", spec->to);
+    json_object *rows = add_array(object, "rows");
+    FOR_EACH (const PreviewRow, row, preview->rows) {
+        json_object *item = append_object(rows);
+        json_object *before = add_object(item, "before");
+        json_object *after = row->dropped ? NULL : json_object_new_object();
+        json_object_object_add(item, "after", after);
+        for (guint i = 0; i < preview->columns->len; i++) {
+            const PreviewColumn *column = preview->columns->pdata[i];
+            if (column->from)
+                add_value(before, column->name, row->before[i]);
+            if (after && column->to && !column->generated && (column->from || column->changes))
+                add_value(after, column->to, row->after[i]);
+        }
+        add_flag(item, "filtered", row->dropped);
+        add_text(item, "rejected", row->refusal);
+    }
+    return object;
+}
+
 char *json_to_text(json_object *value, bool indent)
 {
     int style = JSON_C_TO_STRING_NOSLASHESCAPE |
                 (indent ? JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED : 0);
     GString *out = g_string_new(NULL);
+    g_autofree char *text = g_utf8_make_valid(json_object_to_json_string_ext(value, style), -1);
     /* json-c escapes the C0 controls alone, so any that are left are its own layout. */
-    for (const char *at = json_object_to_json_string_ext(value, style); *at;
-         at = g_utf8_next_char(at)) {
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
         if (c >= ' ' && text_steers(c))
             g_string_append_printf(out, "\\u%04x", c);

@@ -6,7 +6,7 @@
 #ifndef ROWBOAT_JSON_H
 #define ROWBOAT_JSON_H
 
-#include "store/store.h"
+#include "job/preview.h"
 
 #include <json_object.h>
 
@@ -24,6 +24,7 @@ json_object *json_of_report(Store *store, gint64 job, GError **error);
 json_object *json_of_rejects(const GPtrArray *groups); /* RejectGroup */
 json_object *json_of_log_line(const LogLine *line);
 json_object *json_of_plan(const Profile *profile, const Plan *plan);
+json_object *json_of_preview(const TableSpec *spec, const Preview *preview);
 
 /* As text that cannot steer a terminal: indented, or on one line. */
 char *json_to_text(json_object *value, bool indent);

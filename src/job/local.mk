@@ -8,6 +8,8 @@ librowboat_a_SOURCES += \
 	src/job/held.h \
 	src/job/job.c src/job/job.h \
 	src/job/json.c src/job/json.h \
+	src/job/preview.c src/job/preview.h \
+	src/job/rehearsal.c src/job/rehearsal.h \
 	src/job/replan.c src/job/replan.h \
 	src/job/report.c src/job/report.h \
 	src/job/summary.c src/job/summary.h

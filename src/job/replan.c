@@ -4,7 +4,8 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "job/browse.h"
-#include "store/record.h"
+#include "job/rehearsal.h"
+#include "transform/shape.h"
 
 #include <string.h>
 
@@ -110,6 +111,8 @@ static const char *spoiling_key(const Job *job, const Entry *entry, bool *reshap
     *reshapes = refilled || g_strcmp0(before->create_sql, now->create_sql) != 0;
     if (*reshapes)
         return refilled ? "from" : "create";
+    if ((*reshapes = rehearsal_reshapes(before, now)))
+        return "columns";
     if (!entry->record->started)
         return NULL;
     if (g_strcmp0(before->where, now->where) != 0)
@@ -168,16 +171,39 @@ static bool make_plan(Replan *replan, GError **error)
     return true;
 }
 
+/* Sets *key if the edited transformers would not have written the same rows. */
+static bool check_transformers(const Replan *replan, const Entry *entry, const char **key,
+                               GError **error)
+{
+    const Job *job = replan->job;
+    if (!job->recorded || !entry->planned->shape)
+        return true;
+    if (!g_str_equal(job->recorded->name, job->profile->name) && entry->record->started &&
+        shape_issues(entry->planned->shape)) {
+        *key = "name"; /* to which its sequences belong */
+        return true;
+    }
+    g_autoptr(TableSpec) before = profile_table_spec(job->recorded, entry->record->to);
+    bool agree = false;
+    if (!rehearse(job->store, entry->record, replan->source, before, entry->planned->spec, &agree,
+                  error))
+        return false;
+    *key = agree ? NULL : "transform";
+    return true;
+}
+
 static bool check_written_rows(const Replan *replan, GError **error)
 {
     g_autoptr(GString) flags = g_string_new(NULL);
     const char *key = NULL, *table = NULL;
     FOR_EACH (const TableRecord, record, replan->records) {
         const Entry *entry = find_entry(replan, record->to);
+        if (!entry->touched || !entry->planned || entry->redo)
+            continue;
         bool reshapes;
-        const char *spoiling = entry->touched && entry->planned && !entry->redo
-                                   ? spoiling_key(replan->job, entry, &reshapes)
-                                   : NULL;
+        const char *spoiling = spoiling_key(replan->job, entry, &reshapes);
+        if (!spoiling && !check_transformers(replan, entry, &spoiling, error))
+            return false;
         if (!spoiling)
             continue;
         key = key ? key : spoiling;

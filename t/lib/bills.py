@@ -22,7 +22,7 @@ def gate(target, id, name="bills"):
     return session
 
 
-def assert_rows(status, written, rejected=0, ignored=0):
+def assert_rows(status, written, rejected=0, ignored=0, filtered=0):
     """Holds a job's or a table's status to these counts, and so to their sum."""
-    equal(status["rows"], {"read": written + rejected + ignored, "written": written,
-                           "rejected": rejected, "filtered": 0, "ignored": ignored}, "rows")
+    equal(status["rows"], {"read": written + rejected + ignored + filtered, "written": written,
+                           "rejected": rejected, "filtered": filtered, "ignored": ignored}, "rows")

@@ -62,6 +62,28 @@ static bool print_rejects(const Call *call, const JobStatus *status, GError **er
     return true;
 }
 
+static bool file_has_changed(const Profile *held)
+{
+    g_autoptr(Profile) fresh = held->path ? profile_load(held->path, held->vars, NULL) : NULL;
+    return fresh && !node_equal(fresh->document, held->document);
+}
+
+static bool retry_rejects(Call *call, GError **error)
+{
+    bool reloads = call_has(call, FLAG_RELOAD);
+    Job *job = login_open_job(call, error);
+    if (!job)
+        return false;
+    if (!reloads && file_has_changed(job_profile(job))) {
+        g_autofree char *reload = call_suggest(call, "rejects", "--retry --reload");
+        say(SEVERITY_WARNING,
+            "the profile has changed, and the job retries with its own copy; to take up the "
+            "changes: %s",
+            reload);
+    }
+    return drive_job_take(call, job, reloads ? &(Amendment){0} : NULL, GOAL_RETRY, error);
+}
+
 static bool run(Call *call, GError **error)
 {
     bool retry = call_has(call, FLAG_RETRY);
@@ -70,10 +92,10 @@ static bool run(Call *call, GError **error)
                     FLAGS[retry ? FLAG_RETRY : FLAG_JSON].name);
     if (call_has(call, FLAG_CSV))
         return csv_write_rejects(call->store, call->job, stdout, error);
-    if (retry) {
-        Job *job = login_open_job(call, error);
-        return job && drive_job_take(call, job, NULL, GOAL_RETRY, error);
-    }
+    if (retry)
+        return retry_rejects(call, error);
+    if (call_has(call, FLAG_RELOAD))
+        return fail(error, ERROR_REFUSED, "--reload is for a retry; add --retry");
     g_autoptr(JobStatus) status = store_job(call->store, call->job, error);
     return status && print_rejects(call, status, error);
 }
@@ -83,10 +105,11 @@ const Command COMMAND_REJECTS = {
     .operands = "[JOB]",
     .most = 1,
     .on_job = true,
-    .flags = WITH(FLAG_RETRY) | WITH(FLAG_CSV),
+    .flags = WITH(FLAG_RETRY) | WITH(FLAG_RELOAD) | WITH(FLAG_CSV),
     .summary = "list, export or retry the rejected rows",
-    .about = "Lists the rows that the target refused, by cause. They are kept as they were\n"
-             "read, so --retry lands each exactly once after the cause is mended.\n",
+    .about = "Lists the rows that the target or a transformer refused, by cause. They are\n"
+             "kept as they were read, so --retry lands each exactly once after the cause is\n"
+             "mended. With --reload they go through the profile's mended transformers.\n",
     .example = "rowboat rejects billing --csv > rejects.csv",
     .run = run,
 };

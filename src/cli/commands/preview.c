@@ -1,0 +1,135 @@
+#include "job/preview.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/grid.h"
+#include "cli/login.h"
+#include "cli/output.h"
+#include "job/summary.h"
+
+enum { USUAL_ROWS = 5, MOST_ROWS = 10000, SHOWN_CHARACTERS = 40 };
+
+static void add_value(Grid *grid, const GString *text)
+{
+    g_autofree char *shown = text ? text_abridged(text, SHOWN_CHARACTERS) : g_strdup("NULL");
+    grid_add(grid, *shown ? shown : "''");
+}
+
+static void add_cells(Grid *grid, const PreviewColumn *column, const PreviewRow *row, guint place)
+{
+    const GString *before = row->before[place], *after = row->after[place];
+    g_autofree char *name = summary_table(column->name, column->to ? column->to : column->name);
+    grid_add(grid, name);
+    if (column->from)
+        add_value(grid, before);
+    else
+        grid_add(grid, "");
+    if (!column->to)
+        grid_add(grid, "(skipped)");
+    else if (row->dropped)
+        grid_add(grid, "");
+    else if (column->generated)
+        grid_add(grid, "(computed by the target)");
+    else if (!column->from && !column->changes)
+        grid_add(grid, "(its default)");
+    else
+        add_value(grid, after);
+}
+
+static void print_preview(const TableSpec *spec, const Preview *preview)
+{
+    static const GridColumn COLUMNS[] = {
+        {"COLUMN", ALIGN_LEFT}, {"BEFORE", ALIGN_LEFT}, {"AFTER", ALIGN_LEFT}};
+    g_autofree char *name = summary_table(spec->from, spec->to);
+    if (preview->rows->len == 0)
+        print("%s: no rows", name);
+    for (guint at = 0; at < preview->rows->len; at++) {
+        const PreviewRow *row = preview->rows->pdata[at];
+        if (at > 0)
+            print_gap();
+        print("%s, row %u%s%s", name, at + 1,
+              row->dropped   ? ": filtered out"
+              : row->refusal ? ": rejected, as "
+                             : "",
+              row->refusal ? row->refusal : "");
+        g_autoptr(Grid) grid = grid_new(COLUMNS, G_N_ELEMENTS(COLUMNS));
+        for (guint i = 0; i < preview->columns->len; i++)
+            add_cells(grid, preview->columns->pdata[i], row, i);
+        grid_print(grid);
+    }
+}
+
+/* TableSpec: those that --table names, by either name, or else those that the profile lists. */
+static GPtrArray *choose_tables(const Call *call, const Profile *profile, GError **error)
+{
+    g_autoptr(GPtrArray) specs = list_new(table_spec_free);
+    const GPtrArray *names = call->values[FLAG_TABLE];
+    FOR_EACH (const TableSpec, spec, names ? NULL : profile->tables)
+        g_ptr_array_add(specs, table_spec_copy(spec));
+    FOR_EACH (const char, name, names) {
+        guint count = specs->len;
+        FOR_EACH (const TableSpec, spec, profile->tables)
+            if (g_str_equal(spec->from, name) || g_str_equal(spec->to, name))
+                g_ptr_array_add(specs, table_spec_copy(spec));
+        if (specs->len == count)
+            g_ptr_array_add(specs, table_spec_new(name));
+    }
+    if (specs->len > 0)
+        return g_steal_pointer(&specs);
+    fail(error, ERROR_REFUSED,
+         "the profile lists no tables, and so changes no column; name one with --table to see its "
+         "rows");
+    return NULL;
+}
+
+static bool show_tables(Call *call, Profile *profile, guint rows, GError **error)
+{
+    g_autoptr(GPtrArray) specs = choose_tables(call, profile, error);
+    g_autoptr(Server) source =
+        specs && login_endpoint(profile->source, error) ? server_new(profile->source, error) : NULL;
+    if (!source || !call_open_store(call, false, error))
+        return false;
+    g_autoptr(json_object) tables = json_object_new_array();
+    FOR_EACH (const TableSpec, spec, specs) {
+        g_autoptr(Sample) sample = sample_read(source, spec, rows, error);
+        g_autoptr(Preview) preview =
+            sample ? preview_new(sample, spec, call->store, profile->name, error) : NULL;
+        if (!preview)
+            return fail_in(error, "%s", spec->to);
+        if (call_has(call, FLAG_JSON)) {
+            json_object_array_add(tables, json_of_preview(spec, preview));
+            continue;
+        }
+        if (spec != specs->pdata[0])
+            print_gap();
+        print_preview(spec, preview);
+    }
+    return !call_has(call, FLAG_JSON) || print_json_take(g_steal_pointer(&tables));
+}
+
+static bool run(Call *call, GError **error)
+{
+    guint64 rows = USUAL_ROWS;
+    const char *given = call_value(call, FLAG_ROWS);
+    if (given && !g_ascii_string_to_unsigned(given, 10, 1, MOST_ROWS, &rows, NULL))
+        return fail(error, ERROR_REFUSED, "--rows takes a number from 1 to %s, not '%s'",
+                    text_count(MOST_ROWS).text, given);
+    g_autoptr(Profile) profile = profile_load(call->operands->pdata[0], call->vars, error);
+    g_autoptr(GError) cause = NULL;
+    return profile && (show_tables(call, profile, (guint)rows, &cause) ||
+                       fail(error, ERROR_REFUSED, "%s", cause->message));
+}
+
+const Command COMMAND_PREVIEW = {
+    .name = "preview",
+    .operands = "PROFILE",
+    .least = 1,
+    .most = 1,
+    .flags = WITH(FLAG_TABLE) | WITH(FLAG_ROWS),
+    .summary = "show some rows before and after their transformers",
+    .about = "Reads the first rows of each table that the profile lists, and shows what would\n"
+             "become of them. Needs only the source, writes nothing, and uses up no number of\n"
+             "a sequence.\n",
+    .example = "rowboat preview staging.yaml --table customers --rows 3",
+    .run = run,
+};

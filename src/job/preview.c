@@ -1,0 +1,205 @@
+#include "job/preview.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "connector/catalog.h"
+#include "connector/source.h"
+#include "schema/misfit.h"
+#include "store/counters.h"
+
+enum { MOST_SAMPLE_BYTES = 16 << 20 };
+
+struct Sample {
+    Table *table;
+    Layout *layout;
+    Batch *rows;
+};
+
+Sample *sample_read(Server *source, const TableSpec *spec, guint rows, GError **error)
+{
+    g_autoptr(Connection) connection = server_connect(source, ROLE_READ, error);
+    Table *table = connection ? connection->ops->catalog->describe(
+                                    connection, connection->endpoint->database, spec->from, error)
+                              : NULL;
+    if (!table)
+        return NULL;
+    Sample *sample = g_new(Sample, 1);
+    *sample = (Sample){table, layout_new(), batch_new(0)};
+    FOR_EACH (const Column, column, table->columns)
+        layout_add(sample->layout, column, false);
+    FOR_EACH (const Column, column, table->columns)
+        if (layout_find(sample->layout, column, true) < 0)
+            layout_add(sample->layout, column, true);
+    Reading reading = reading_of(table, sample->layout);
+    reading.where = spec->where;
+    reading.most = rows;
+    bool ended = false;
+    if (connection->ops->source->start(connection, &reading, &(Range){.kind = RANGE_ALL}, error) &&
+        connection->ops->source->next(connection, &reading, sample->rows, G_MAXUINT,
+                                      MOST_SAMPLE_BYTES, &ended, error))
+        return sample;
+    sample_free(sample);
+    return NULL;
+}
+
+void sample_free(Sample *sample)
+{
+    if (!sample)
+        return;
+    batch_free(sample->rows);
+    layout_free(sample->layout);
+    table_free(sample->table);
+    g_free(sample);
+}
+
+static void preview_column_free(PreviewColumn *column)
+{
+    g_free(column->name);
+    g_free(column->from);
+    g_free(column->to);
+    g_free(column->type);
+    g_free(column);
+}
+
+void preview_free(Preview *preview)
+{
+    if (!preview)
+        return;
+    FOR_EACH (PreviewRow, row, preview->rows) {
+        for (guint i = 0; i < preview->columns->len; i++) {
+            if (row->before[i])
+                g_string_free(row->before[i], TRUE);
+            if (row->after[i])
+                g_string_free(row->after[i], TRUE);
+        }
+        g_free((void *)row->before);
+        g_free((void *)row->after);
+        g_free(row->refusal);
+    }
+    g_ptr_array_unref(preview->rows);
+    g_ptr_array_unref(preview->columns);
+    g_free(preview);
+}
+
+static void add_columns(Preview *preview, const Shape *shape)
+{
+    FOR_EACH (const ShapeColumn, column, shape->columns) {
+        PreviewColumn *shown = g_new(PreviewColumn, 1);
+        *shown = (PreviewColumn){.name = g_strdup(column->name),
+                                 .from = column->origin ? g_strdup(column->origin->name) : NULL,
+                                 .to = column->spec->skip ? NULL : g_strdup(column->to),
+                                 .type = column->made ? g_strdup(column->made->type) : NULL,
+                                 .changes = column->computed,
+                                 .generated = column->made && column->made->generated};
+        g_ptr_array_add(preview->columns, shown);
+    }
+}
+
+static GString *text_as_read(const Sample *sample, guint row, const Column *column)
+{
+    Cell cell = batch_cell(sample->rows, row, (guint)layout_find(sample->layout, column, true));
+    return column->class == TYPE_TEXT && !cell.null
+               ? g_string_new_len(cell.data, (gssize)cell.length)
+               : value_text(column, cell);
+}
+
+/* Each starts as one that was dropped. */
+static void add_rows(Preview *preview, const Sample *sample, const Shape *shape)
+{
+    for (guint at = 0; at < sample->rows->rows; at++) {
+        PreviewRow *row = g_new(PreviewRow, 1);
+        *row = (PreviewRow){.before = g_new0(GString *, shape->columns->len),
+                            .after = g_new0(GString *, shape->columns->len),
+                            .dropped = true};
+        for (guint i = 0; i < shape->columns->len; i++) {
+            const Column *origin = ((const ShapeColumn *)shape->columns->pdata[i])->origin;
+            row->before[i] = origin ? text_as_read(sample, at, origin) : NULL;
+        }
+        g_ptr_array_add(preview->rows, row);
+    }
+}
+
+static char *find_misfit(const ShapeColumn *column, Cell cell)
+{
+    Misfit misfit;
+    if (!column->made || column->made->generated ||
+        !misfit_find(column->cells, column->made, cell, &misfit))
+        return NULL;
+    g_autofree char *cause = misfit.cause, *text = misfit_text(cause, misfit.need);
+    return g_strconcat(column->to, " ", text, NULL);
+}
+
+static void fill_row(PreviewRow *row, const Shape *shape, const Batch *shaped, guint at)
+{
+    row->dropped = false;
+    for (guint i = 0, place = 0; i < shape->columns->len; i++) {
+        const ShapeColumn *column = shape->columns->pdata[i];
+        if (!column->cells)
+            continue;
+        Cell cell = batch_cell(shaped, at, place++);
+        const GString *before = row->before[i];
+        row->after[i] = column->computed || !before
+                            ? value_text(column->cells, cell)
+                            : g_string_new_len(before->str, (gssize)before->len);
+        if (!row->refusal)
+            row->refusal = find_misfit(column, cell);
+    }
+}
+
+static void fill_rows(Preview *preview, const Shape *shape, const Shaped *shaped)
+{
+    for (guint i = 0; i < shaped->failures->len; i++) {
+        const ShapeFailure *failure = &g_array_index(shaped->failures, ShapeFailure, i);
+        PreviewRow *row = preview->rows->pdata[g_array_index(shaped->origins, guint, failure->row)];
+        row->refusal = shape_failure_text(failure);
+    }
+    for (guint at = 0; at < shaped->batch->rows; at++)
+        fill_row(preview->rows->pdata[g_array_index(shaped->origins, guint, at)], shape,
+                 shaped->batch, at);
+}
+
+typedef struct {
+    Store *store;
+    const char *name;
+} Counters;
+
+static bool foresee(GPtrArray *demands, void *data, GError **error)
+{
+    const Counters *counters = data;
+    FOR_EACH (Demand, demand, demands) {
+        gint64 next = 0;
+        if (counters->store && counters->name &&
+            !store_next_number(counters->store, counters->name, demand, &next, error))
+            return false;
+        for (next = MAX(next, demand->start); demand->numbers->len < demand->count;
+             next += next < G_MAXINT64)
+            g_array_append_val(demand->numbers, next);
+    }
+    return true;
+}
+
+Preview *preview_new(const Sample *sample, const TableSpec *spec, Store *store, const char *name,
+                     GError **error)
+{
+    g_autoptr(Shape) shape = shape_new(sample->table, spec, error);
+    if (!shape)
+        return NULL;
+    g_autoptr(Layout) out = layout_new();
+    FOR_EACH (const Column, column, shape->table->columns)
+        layout_add(out, column, false);
+    g_autoptr(Shaper) shaper = shaper_new(shape, sample->layout, out, SHAPER_WRITES, error);
+    if (!shaper)
+        return NULL;
+    const Shaped *shaped = shaper_run(shaper, sample->rows);
+    g_autoptr(GError) cause = NULL;
+    if (!shaper_number(shaper, foresee, &(Counters){store, name}, &cause)) {
+        fail(error, ERROR_REFUSED, "%s", cause->message);
+        return NULL;
+    }
+    Preview *preview = g_new(Preview, 1);
+    *preview = (Preview){list_new(preview_column_free), list_new(g_free)};
+    add_columns(preview, shape);
+    add_rows(preview, sample, shape);
+    fill_rows(preview, shape, shaped);
+    return preview;
+}
