@@ -4,18 +4,20 @@
 import functools
 import shutil
 
-from lib import TOP, Rowboat, Server, assert_same, case, equal, main
+from lib import TOP, Rowboat, Server, assert_same, case, equal, lacks, main
 from lib.bastion import Bastion
 from lib.tls import Authority, TlsServer
 
 SHOP = """
-    CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(40));
-    CREATE TABLE bills (id INT PRIMARY KEY, customer INT, created_at DATETIME);
+    CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(40), email VARCHAR(40) UNIQUE, passport TEXT);
+    CREATE TABLE bills (id INT PRIMARY KEY, customer INT, created_at DATETIME, nature INT, sent_to TEXT);
     CREATE TABLE tmp_import (line TEXT);
     CREATE VIEW names AS SELECT name FROM customers;
-    INSERT INTO customers VALUES (1, '张三'), (2, 'Ann');
-    INSERT INTO bills VALUES (1, 1, '2023-12-31 23:59:59'), (2, 1, '2024-01-01'),
-                             (3, 2, '2024-12-31 23:59:59'), (4, 2, '2025-01-01')"""
+    INSERT INTO customers VALUES (1, '张三', 'zhang@shop.test', 'E123'), (2, 'Ann', 'ann@shop.test', NULL);
+    INSERT INTO bills (id, customer, created_at)
+    VALUES (1, 1, '2023-12-31 23:59:59'), (2, 1, '2024-01-01'), (3, 2, '2024-12-31 23:59:59'),
+           (4, 2, '2025-01-01');
+    UPDATE bills SET nature = id % 3, sent_to = (SELECT email FROM customers WHERE id = customer)"""
 
 authority = functools.cache(lambda: Authority("ours"))
 
@@ -49,11 +51,29 @@ def refresh_staging(rowboat, run, shop, target):
                              f"[staging]\nport = {target.port}\n")
     staging = target.absent("staging")
     run()
-    staging.sql("INSERT INTO customers VALUES (99, 'Tester')")
+    staging.sql("INSERT INTO customers (id, name) VALUES (99, 'Tester')")
     shop.sql("UPDATE customers SET name = 'Anne' WHERE id = 2; DELETE FROM bills WHERE id = 1")
     run()
     equal(staging.column("SELECT name FROM customers ORDER BY id"), ["张三", "Anne", "Tester"])
     assert_same(shop, staging, ["bills"])
+
+
+def number_the_bills(rowboat, run, shop, target):
+    run()
+    equal(target.sql("SELECT kind, bill_no FROM billing.invoices ORDER BY id"),
+          [(1, "BR0000000001"), (2, "BR0000000002"), (0, "AR0000000001"), (1, "BR0000000003")])
+
+
+def masked_staging(rowboat, run, shop, target):
+    rowboat.env["MASK_KEY"] = "a key for the tests, long enough"
+    masked, weeks = target.absent("masked"), []
+    for _ in range(2):
+        run("--verify")
+        weeks.append(masked.sql("SELECT * FROM customers ORDER BY id"))
+    equal(weeks[0], weeks[1])
+    equal([(len(row), len(row[1])) for row in weeks[0]], [(3, 2), (3, 3)])
+    lacks(str(weeks[0]), "张三", "Ann", "zhang", "ann@")
+    equal(masked.value("SELECT COUNT(*) FROM bills JOIN customers ON email = sent_to"), 4)
 
 
 def through_a_bastion(rowboat, run, shop, target):
