@@ -20,7 +20,7 @@ tables:
           - mask: {key_env: MASK_KEY}
       email:
         transform: &email
-          - mask: {key_env: MASK_KEY, one_to_one: true}
+          - mask: {key_env: MASK_KEY, unique: true}
       passport: {skip: true}
   - from: bills
     existing_rows: recreate

@@ -165,12 +165,13 @@ def the_plan_warns_of_leaks_broken_joins_and_collisions():
     rowboat, profile, _ = job(maria.database(PEOPLE), columns, others=["visits"])
     contains(rowboat.run("plan", profile).lines("warning"), "column copy is made from name",
              "column total is made from scratch", "column person refers to people.id",
-             "under unique key PRIMARY such rows will be rejected")
+             "under unique key one such rows will be rejected")
 
 
 @test
 def a_write_mode_that_would_hide_collisions_is_refused():
-    is_refused({"id": {"transform": [{"mask": {"key_env": "KEY"}}]}}, "would then lose rows", write="upsert")
+    is_refused({"name": {"transform": [{"mask": {"key_env": "KEY"}}]}}, "would then lose rows",
+               write="replace")
 
 
 main()

@@ -13,7 +13,7 @@ CUSTOMERS = """
                             tail CHAR(4) AS (RIGHT(phone, 4)) STORED);
     INSERT INTO customers (id, phone, email)
     SELECT seq, CONCAT('139-', 5550000 + seq), CONCAT('user', seq, '@shop.test') FROM seq_1_to_300"""
-MASK = {"mask": {"key_env": "KEY", "one_to_one": True}}
+MASK = {"mask": {"key_env": "KEY", "unique": True}}
 
 
 class Job:
@@ -207,7 +207,7 @@ def a_preview_shows_rows_before_and_after_and_needs_no_target():
     profile = job.rowboat.profile(job.source, {"url": "mysql:///nowhere"}, tables=job.tables)
     shown = job.rowboat.run("preview", profile, "--rows", "3").out
     matches(shown, r"^phone -> tel +139-5550003 +139-\*\*\*0003$")
-    contains(shown, "row 1: rejected, as email fails in substr", "row 2: filtered out", "\\x1b[2J".lower())
+    contains(shown, "row 1: rejected, as email fails in substr", "row 2: filtered out", "\\x1b[2J")
     lacks(shown, "row 4", "\x1b")
     rows = job.rowboat.run("preview", profile, "--json", "--table", "customers").json[0]["rows"]
     equal((len(rows), rows[1]["after"], rows[1]["filtered"]), (5, None, True))

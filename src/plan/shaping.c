@@ -97,10 +97,11 @@ static void check_collisions(Planner *planner, const PlannedTable *table, const 
 {
     FOR_EACH (const Key, key, column->chain ? target->keys : NULL)
         if (key->unique && chain_traits(column->chain)->collides && key_has(key, to))
-            planner_remark(planner, SEVERITY_WARNING, "unique", table->spec->to,
-                           "the transformers of column %s can make different values equal, and "
-                           "under unique key %s such rows will %s; a one-to-one mask never does",
-                           to->name, key->name, planner_fate_of_duplicates(table));
+            planner_remark(
+                planner, SEVERITY_WARNING, "unique", table->spec->to,
+                "the transformers of column %s can make different values equal, and "
+                "under unique key %s such rows will %s; a mask with `unique: true` never does",
+                to->name, key->name, planner_fate_of_duplicates(table));
 }
 
 /* Rows that a transformer has made alike would overwrite each other, with no count to show it. */
@@ -119,7 +120,7 @@ static void check_overwriting(Planner *planner, const PlannedTable *table,
             planner_remark(
                 planner, SEVERITY_ERROR, "unique", table->spec->to,
                 "the transformers of column %s can make different values equal, and "
-                "write: %s would then lose rows; use a one-to-one mask, or write: insert",
+                "write: %s would then lose rows; mask with `unique: true`, or use write: insert",
                 to->name, WRITE_MODE_NAMES[mode]);
         else if (!column->repeatable && key == identity && !table->spec->key)
             planner_remark(planner, SEVERITY_WARNING, "key", table->spec->to,

@@ -131,6 +131,9 @@ static bool chain_column(Shape *shape, ShapeColumn *column, GError **error)
     if (!chain && column->outline.absent && !spec->type)
         return refuse_unknown(shape, spec->line, column->name,
                               "for a new column, give it `from` or `type`", error);
+    if (!chain && column->outline.absent)
+        return fail(error, ERROR_REFUSED, "%s (the source has no column %s)", cause->message,
+                    column->name);
     if (!chain)
         return fail_take(error, &cause);
     const ChainTraits *traits = chain_traits(chain);
