@@ -10,7 +10,7 @@
 
 #define MERGE_KEY "<<"
 
-enum { EXCERPT_CHARACTERS = 48, LONGEST_FLOW_LIST = 70 };
+enum { EXCERPT_CHARACTERS = 48, LONGEST_FLOW = 70 };
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 
@@ -336,7 +336,7 @@ static void emit_scalar(yaml_emitter_t *emitter, const char *text)
                                       1, 1, style));
 }
 
-static bool fits_a_line(const Node *list)
+static bool is_few_words(const Node *list)
 {
     gsize width = 0;
     FOR_EACH (const Node, child, list->children) {
@@ -344,33 +344,69 @@ static bool fits_a_line(const Node *list)
             return false;
         width += strlen(child->text) + strlen(", ");
     }
-    return width <= LONGEST_FLOW_LIST;
+    return width <= LONGEST_FLOW;
 }
 
-static void emit_node(yaml_emitter_t *emitter, const Node *node)
+static bool is_chain(const Node *node)
 {
-    yaml_event_t event;
-    if (node->kind == NODE_MAP) {
-        emit(emitter, &event,
-             yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_MAPPING_STYLE));
-        FOR_EACH (const Node, child, node->children) {
-            emit_scalar(emitter, child->key);
-            emit_node(emitter, child);
-        }
-        emit(emitter, &event, yaml_mapping_end_event_initialize(&event));
-    } else if (node->kind == NODE_LIST) {
-        yaml_sequence_style_t style =
-            fits_a_line(node) ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE;
-        emit(emitter, &event, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, style));
-        FOR_EACH (const Node, child, node->children)
-            emit_node(emitter, child);
-        emit(emitter, &event, yaml_sequence_end_event_initialize(&event));
-    } else {
-        emit_scalar(emitter, node->text);
-    }
+    return node->kind == NODE_LIST && g_strcmp0(node->key, "transform") == 0;
 }
 
-char *document_to_yaml(const Node *document)
+/* Roughly, and too much for what is better read in lines of its own. */
+static gsize flow_width(const Node *node)
+{
+    if (is_chain(node) || (node->text && strchr(node->text, '\n')))
+        return LONGEST_FLOW + 1;
+    gsize width = (node->key ? strlen(node->key) + strlen(": ") : 0) +
+                  (node->text ? strlen(node->text) : 0) + strlen(", ");
+    FOR_EACH (const Node, child, node->children)
+        width += flow_width(child);
+    return width;
+}
+
+typedef enum {
+    LAYOUT_OPEN,
+    LAYOUT_TERSE, /* within columns and chains, where a short map goes on the line of its key */
+    LAYOUT_LINE,
+} Layout;
+
+static bool flows(const Node *node, Layout layout)
+{
+    if (layout == LAYOUT_LINE)
+        return true;
+    if (node->kind == NODE_LIST)
+        return !is_chain(node) && is_few_words(node);
+    return layout == LAYOUT_TERSE && node->key && flow_width(node) <= LONGEST_FLOW;
+}
+
+static void emit_node(yaml_emitter_t *emitter, const Node *node, Layout layout)
+{
+    if (!node->children) {
+        emit_scalar(emitter, node->text);
+        return;
+    }
+    bool is_map = node->kind == NODE_MAP, flow = flows(node, layout);
+    if (layout == LAYOUT_OPEN && (is_chain(node) || g_strcmp0(node->key, "columns") == 0))
+        layout = LAYOUT_TERSE;
+    yaml_event_t event;
+    emit(emitter, &event,
+         is_map
+             ? yaml_mapping_start_event_initialize(
+                   &event, NULL, NULL, 1, flow ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE)
+             : yaml_sequence_start_event_initialize(&event, NULL, NULL, 1,
+                                                    flow ? YAML_FLOW_SEQUENCE_STYLE
+                                                         : YAML_BLOCK_SEQUENCE_STYLE));
+    FOR_EACH (const Node, child, node->children) {
+        if (is_map)
+            emit_scalar(emitter, child->key);
+        emit_node(emitter, child, layout);
+    }
+    emit(emitter, &event,
+         is_map ? yaml_mapping_end_event_initialize(&event)
+                : yaml_sequence_end_event_initialize(&event));
+}
+
+static char *to_yaml(const Node *document, Layout layout)
 {
     GString *out = g_string_new(NULL);
     yaml_emitter_t emitter;
@@ -382,9 +418,23 @@ char *document_to_yaml(const Node *document)
     yaml_emitter_set_width(&emitter, -1);
     emit(&emitter, &event, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING));
     emit(&emitter, &event, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1));
-    emit_node(&emitter, document);
+    emit_node(&emitter, document, layout);
     emit(&emitter, &event, yaml_document_end_event_initialize(&event, 1));
     emit(&emitter, &event, yaml_stream_end_event_initialize(&event));
     yaml_emitter_delete(&emitter);
     return g_string_free(out, FALSE);
+}
+
+char *document_to_yaml(const Node *document)
+{
+    return to_yaml(document, LAYOUT_OPEN);
+}
+
+char *document_to_line(const Node *node)
+{
+    char *line = g_strchomp(to_yaml(node, LAYOUT_LINE));
+    gsize length = strlen(line) - strlen("{}");
+    memmove(line, line + 1, length);
+    line[length] = '\0';
+    return line;
 }

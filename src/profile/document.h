@@ -20,6 +20,8 @@ Node *document_parse(const char *yaml, gsize length, GError **error);
 
 /* All its keys and text must be UTF-8. */
 char *document_to_yaml(const Node *document);
+/* The items of a list or a map as one line of YAML, less the brackets around them. */
+char *document_to_line(const Node *node);
 
 /* Refuses, with the node's line if it has one, and returns false. */
 bool refuse_at(const Node *node, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);

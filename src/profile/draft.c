@@ -1,5 +1,6 @@
 #include "profile/draft.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "profile/sections.h"
 
@@ -271,6 +272,48 @@ bool draft_edit(Draft *draft, const DraftEdit *edits, guint count, GError **erro
     for (guint i = 0; i < count; i++)
         make_edit(draft, &edits[i]);
     take_specs(draft, profile);
+    return true;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the reader of documents limits their depth */
+static void forget_lines(Node *node)
+{
+    node->line = 0;
+    FOR_EACH (Node, child, node->children)
+        forget_lines(child);
+}
+
+Node *draft_entry(const DraftTable *table)
+{
+    Node *entry = table->entries->len ? node_copy(table->entries->pdata[0]) : entry_new(table);
+    /* Once it is changed, no line of the file is to blame for it. */
+    forget_lines(entry);
+    return entry;
+}
+
+TableSpec *draft_try_entry(const Draft *draft, const Node *entry, GError **error)
+{
+    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(Node) copy = node_copy(entry);
+    Fields fields = {.given = draft->vars, .used = used};
+    g_autoptr(TableSpec) spec = section_table(&fields, copy);
+    if (!fields.error)
+        return g_steal_pointer(&spec);
+    fail_take(error, &fields.error);
+    return NULL;
+}
+
+bool draft_set_entry(Draft *draft, DraftTable *table, const Node *entry, GError **error)
+{
+    TableSpec *spec = draft_try_entry(draft, entry, error);
+    if (!spec)
+        return false;
+    table_spec_free(table->spec);
+    table->spec = spec;
+    if (table->entries->len > 0)
+        g_ptr_array_remove_index(table->entries, 0);
+    g_ptr_array_insert(table->entries, 0, node_copy(entry));
+    draft_mark(draft, table, true);
     return true;
 }
 

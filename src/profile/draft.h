@@ -65,6 +65,14 @@ const char *draft_get(const Draft *draft, const DraftTable *table, const char *k
 /* Makes all the edits and marks their tables or, if the profile would be refused, does nothing. */
 bool draft_edit(Draft *draft, const DraftEdit *edits, guint count, GError **error);
 
+/* A copy of the table's first entry, to change (entry.h) and then to try out or to put back. */
+Node *draft_entry(const DraftTable *table);
+/* What the entry would mean, with its variables filled in. It is quick however many tables there
+ * are. */
+TableSpec *draft_try_entry(const Draft *draft, const Node *entry, GError **error);
+/* Marks the table too. The entry has its old `to`; one that would be refused changes nothing. */
+bool draft_set_entry(Draft *draft, DraftTable *table, const Node *entry, GError **error);
+
 Profile *draft_profile(const Draft *draft, GError **error);
 
 /* From then on the draft is that file's. */

@@ -12,6 +12,9 @@
 
 enum { MOST_WORKERS = 64, MOST_COLUMNS = 4096 };
 
+/* The environment variable that the console offers for a transformer's key, and the demo sets. */
+#define USUAL_KEY_VARIABLE "ROWBOAT_KEY"
+
 typedef enum { WRITE_INSERT, WRITE_IGNORE, WRITE_REPLACE, WRITE_UPSERT } WriteMode;
 typedef enum { EXISTING_REFUSE, EXISTING_KEEP, EXISTING_TRUNCATE, EXISTING_RECREATE } ExistingRows;
 

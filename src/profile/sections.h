@@ -24,6 +24,9 @@ void column_spec_free(ColumnSpec *spec);
 /* The `transform` of a table or a column, as a ColumnSpec has it. */
 Node *section_transform(Fields *fields, Node *map);
 
+/* One item of `tables`; NULL if it has no name. */
+TableSpec *section_table(Fields *fields, Node *item);
+
 /* Fills profile->tables and profile->by_target. */
 void section_tables(Fields *fields, const Node *list, Profile *profile);
 

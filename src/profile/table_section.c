@@ -86,7 +86,7 @@ static void read_key(Fields *fields, Node *map, TableSpec *spec)
             fields_refuse(fields, node_get(map, "key"), "key lists %s twice", *name);
 }
 
-static TableSpec *read_table(Fields *fields, Node *item)
+TableSpec *section_table(Fields *fields, Node *item)
 {
     Node *map = fields_map(fields, item, "a table", TABLE_KEYS, "from");
     g_autofree char *from = NULL;
@@ -116,7 +116,7 @@ static TableSpec *read_table(Fields *fields, Node *item)
 void section_tables(Fields *fields, const Node *list, Profile *profile)
 {
     FOR_EACH (Node, item, list->children) {
-        TableSpec *spec = read_table(fields, item);
+        TableSpec *spec = section_table(fields, item);
         if (!spec)
             return;
         g_ptr_array_add(profile->tables, spec);

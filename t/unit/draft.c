@@ -1,5 +1,7 @@
 #include "profile/draft.h"
 #include "base/error.h"
+#include "profile/document.h"
+#include "profile/entry.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -159,6 +161,79 @@ static void test_save(void)
     g_assert_null(saved->target->password);
 }
 
+static void set_chain(Node *entry, const char *column, const char *yaml)
+{
+    g_autoptr(Node) chain = document_parse(yaml, strlen(yaml), NULL);
+    entry_set_chain(entry, column, chain);
+}
+
+/* The table's keys after `from`, as they would be saved. */
+static void assert_entry(Draft *draft, const Node *entry, const char *want)
+{
+    g_assert_true(draft_set_entry(draft, draft_table(draft, "bills"), entry, NULL));
+    g_autofree char *yaml = yaml_of(draft);
+    g_assert_cmpstr(strstr(yaml, "- from: bills\n") + strlen("- from: bills\n"), ==, want);
+}
+
+static void test_columns_are_saved_briefly(void)
+{
+    g_autoptr(GHashTable) vars = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(vars, "N", "4");
+    g_autoptr(Draft) draft = draft_of(ENDS "tables: [{from: bills, columns: {Phone: {transform: "
+                                           "{substr: {start: 3, length: '${N}'}}}}}]",
+                                      vars);
+    DraftTable *bills = draft_table(draft, "bills");
+    g_autoptr(Node) entry = draft_entry(bills);
+    entry_set_text(entry, "PHONE", "to", "tel");
+    entry_set_text(entry, "scratch", "skip", "true");
+    set_chain(entry, "note", "[trim, {constant: x}, {map: {values: {a: null}}}]");
+    set_chain(entry, NULL, "[{lua: \"a()\\nb()\"}]");
+    assert_entry(draft, entry,
+                 "  columns:\n"
+                 "    Phone:\n"
+                 "      to: tel\n"
+                 "      transform:\n"
+                 "      - substr: {start: 3, length: '${N}'}\n"
+                 "    scratch: {skip: true}\n"
+                 "    note:\n"
+                 "      transform:\n"
+                 "      - trim\n"
+                 "      - constant: x\n"
+                 "      - map: {values: {a: null}}\n"
+                 "  transform:\n"
+                 "  - lua: |-\n"
+                 "      a()\n"
+                 "      b()\n");
+    g_autofree char *filled = document_to_line(table_spec_column(bills->spec, "phone")->transform);
+    g_assert_cmpstr(filled, ==, "{substr: {start: 3, length: 4}}");
+
+    set_chain(entry, "note", "[{constant: '${UNSET}'}]");
+    g_autoptr(GError) error = NULL;
+    g_assert_false(draft_set_entry(draft, bills, entry, &error));
+    g_assert_nonnull(strstr(error->message, "--var UNSET"));
+    g_assert_cmpuint(table_spec_column(bills->spec, "note")->transform->children->len, ==, 3);
+}
+
+static void test_undone_edits_leave_no_trace(void)
+{
+    static const char *const columns[] = {"id", "note", NULL};
+    g_autoptr(Draft) draft = draft_of(ENDS "tables:\n- from: bills\n  columns:\n    id:\n", NULL);
+    g_autoptr(Node) entry = draft_entry(draft_table(draft, "bills"));
+    entry_allow_only(entry, columns);
+    entry_set_text(entry, "note", "skip", "true");
+    entry_set_text(entry, "note", "skip", NULL);
+    entry_set_text(entry, "extra", "type", "INT");
+    entry_rename_column(entry, "extra", "more");
+    assert_entry(draft, entry,
+                 "  columns:\n    id: {}\n    note: {}\n    more: {type: INT}\n"
+                 "  unlisted_columns: refuse\n");
+    entry_allow_only(entry, NULL);
+    entry_remove_column(entry, "more");
+    set_chain(entry, "id", "[trim]");
+    set_chain(entry, "id", "[]");
+    assert_entry(draft, entry, "");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -168,5 +243,7 @@ int main(int argc, char **argv)
     g_test_add_func("/draft/edits-keep-variables", test_edits_keep_variables);
     g_test_add_func("/draft/refused-edits-change-nothing", test_refused_edits_change_nothing);
     g_test_add_func("/draft/save", test_save);
+    g_test_add_func("/draft/columns-are-saved-briefly", test_columns_are_saved_briefly);
+    g_test_add_func("/draft/undone-edits-leave-no-trace", test_undone_edits_leave_no_trace);
     return g_test_run();
 }
