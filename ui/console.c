@@ -78,8 +78,9 @@ bool console_run(const ConsoleOptions *options, GError **error)
     if (profile)
         setup_start(app, profile);
     if (options->demo)
-        app_notice(app, STYLE_GOOD,
-                   "This shop is throwaway, so try anything. To copy it: p, then l.");
+        app_notice(
+            app, STYLE_GOOD,
+            "Try anything. To copy the shop: p, l. To mask: Enter on customers, then phone.");
     run_loop(app);
     terminal_close();
     if (!options->demo)

@@ -4,6 +4,8 @@ rowboat_SOURCES += \
 	ui/setup.c ui/setup.h \
 	ui/task.c ui/task.h \
 	ui/terminal.c ui/terminal.h \
+	ui/screens/chain.c \
+	ui/screens/column_options.c \
 	ui/screens/columns.c \
 	ui/screens/connect.c \
 	ui/screens/databases.c \
@@ -11,15 +13,20 @@ rowboat_SOURCES += \
 	ui/screens/home.c \
 	ui/screens/job_actions.c \
 	ui/screens/job_view.c ui/screens/job_view.h \
+	ui/screens/link.c \
 	ui/screens/log.c ui/screens/log.h \
 	ui/screens/options.c \
+	ui/screens/picker.c \
 	ui/screens/plan.c \
 	ui/screens/progress.c \
 	ui/screens/reader.c \
 	ui/screens/rejects.c \
+	ui/screens/samples.c \
 	ui/screens/screens.h \
+	ui/screens/shaping.c ui/screens/shaping.h \
 	ui/screens/tables.c \
 	ui/screens/verify.c \
+	ui/widgets/arguments.c ui/widgets/arguments.h \
 	ui/widgets/draw.c ui/widgets/draw.h \
 	ui/widgets/field.c ui/widgets/field.h \
 	ui/widgets/form.c ui/widgets/form.h \

@@ -164,6 +164,15 @@ void setup_load(App *app)
     task_start(app, &ops, loading);
 }
 
+void setup_open_if_marked(App *app, void (*open)(App *app))
+{
+    if (app->setup->draft->marked > 0 || app->setup->draft->whole)
+        open(app);
+    else
+        app_notice(app, STYLE_WARNING,
+                   "Mark a table first: among the tables, Space marks one, and a marks all.");
+}
+
 Profile *setup_profile(const Setup *setup, GError **error)
 {
     Profile *profile = draft_profile(setup->draft, error);

@@ -36,6 +36,9 @@ void setup_accept(App *app, Side side, const Endpoint *given);
 /* Logs in to both sides, lists their tables and opens the screen of tables. */
 void setup_load(App *app);
 
+/* Opens the screen or, when there is nothing to copy, says how to mark a table. */
+void setup_open_if_marked(App *app, void (*open)(App *app));
+
 /* The draft as a profile whose endpoints are logged in. */
 Profile *setup_profile(const Setup *setup, GError **error);
 

@@ -29,7 +29,7 @@ struct Task {
     Endpoint *denied; /* as it was before it was resolved */
 };
 
-static gint interrupters; /* atomic */
+static gint workers, interrupters; /* atomic */
 
 static void task_clear(void *self)
 {
@@ -110,6 +110,7 @@ static void *work(void *self)
     pthread_mutex_lock(&task->lock);
     g_ptr_array_set_size(task->servers, 0);
     pthread_mutex_unlock(&task->lock);
+    g_atomic_int_add(&workers, -1);
     g_atomic_int_set(&task->ended, true);
     task_unref(task);
     return NULL;
@@ -129,6 +130,7 @@ static void run_take(App *app, Task *task)
     task->started = g_get_monotonic_time();
     g_assert(!app->task);
     app->task = task;
+    g_atomic_int_add(&workers, 1);
     spawn(work, task);
 }
 
@@ -217,6 +219,11 @@ bool task_cancel(App *app)
     spawn(interrupt, app->task);
     g_clear_pointer(&app->task, task_unref);
     return true;
+}
+
+bool task_none_left(void)
+{
+    return g_atomic_int_get(&workers) == 0 && g_atomic_int_get(&interrupters) == 0;
 }
 
 void task_finish_all(App *app)

@@ -38,6 +38,8 @@ bool task_may_go_on(Task *task, GError **error);
 bool task_poll(App *app);
 /* False for a firm task, which goes on. */
 bool task_cancel(App *app);
+/* Whether even those that were cancelled have ended, so that the environment may be changed. */
+bool task_none_left(void);
 /* Ends app->task, and gives the servers a moment to hear of what was cancelled. */
 void task_finish_all(App *app);
 void task_draw(const Task *task, Rect line);

@@ -35,7 +35,7 @@ static const struct {
 static SCREEN *screen;
 static struct sigaction handlers_before[G_N_ELEMENTS(ENDING_SIGNALS)];
 static volatile sig_atomic_t ended;
-static bool pasting, pasted_break;
+static bool pasting, after_return;
 
 static void end(int number)
 {
@@ -111,7 +111,7 @@ static Press function_press(int code)
 {
     if (code == CODE_PASTE_BEGIN || code == CODE_PASTE_END) {
         pasting = code == CODE_PASTE_BEGIN;
-        pasted_break = false;
+        after_return = false;
     }
     for (gsize i = 0; i < G_N_ELEMENTS(KEYS) && !pasting; i++)
         if (KEYS[i].code == code)
@@ -119,19 +119,12 @@ static Press function_press(int code)
     return PRESS_OTHER;
 }
 
-/* Fields have one line, so breaks within pasted text become a space, and those at its end go. */
+/* However a line of pasted text ends, it ends in one newline here. */
 static Press pasted_press(wint_t c)
 {
-    if (c < ' ') {
-        pasted_break = true;
-        return PRESS_OTHER;
-    }
-    if (pasted_break) {
-        pasted_break = false;
-        unget_wch((wchar_t)c);
-        c = ' ';
-    }
-    return (Press)c | PRESS_PASTED;
+    bool repeats = c == '\n' && after_return;
+    after_return = c == '\r';
+    return repeats ? PRESS_OTHER : (after_return ? '\n' : (Press)c) | PRESS_PASTED;
 }
 
 static Press typed_press(wint_t c)

@@ -290,6 +290,8 @@ static bool find_programs(Demo *demo, GError **error)
 
 Demo *demo_new(GError **error)
 {
+    /* So that masking works at once. The shop is made up, so the key need be no secret. */
+    g_setenv(USUAL_KEY_VARIABLE, "the demo's key, which is no secret", FALSE);
     Demo *demo = g_new0(Demo, 1);
     demo->line = -1;
     if (find_programs(demo, error) && (demo->folder = make_folder(error)) &&

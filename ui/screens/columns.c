@@ -1,27 +1,52 @@
-/* One table of the source: every column, hidden ones too, and its keys. */
+/* One table's columns, hidden ones and new ones too, and what each becomes on the target. */
 #include "base/list.h"
-#include "job/browse.h"
+#include "ui/screens/dialog.h"
 #include "ui/screens/screens.h"
-#include "ui/task.h"
+#include "ui/screens/shaping.h"
 #include "ui/widgets/sheet.h"
 
-enum { DETAIL_ROWS = 3 };
+#include <string.h>
+
+enum { DETAIL_ROWS = 4 };
 
 typedef struct {
-    Endpoint *source;
     char *name;
-    Table *table;
-} Describing;
+    const Column *source; /* NULL for a new one */
+} Row;
 
 typedef struct {
-    App *app;
-    Table *table;
+    Shaping *shaping;
+    guint version; /* of the shaping, when the rows were gathered */
+    guint count;   /* of those rows */
     Sheet *sheet;
 } Columns;
 
+static void row_free(Row *row)
+{
+    g_free(row->name);
+    g_free(row);
+}
+
 static char *name_of(const void *item)
 {
-    return g_strdup(((const Column *)item)->name);
+    return g_strdup(((const Row *)item)->name);
+}
+
+static const ColumnSpec *spec_of(const Columns *screen, const Row *row)
+{
+    static const ColumnSpec untouched = {0};
+    const ColumnSpec *spec = table_spec_column(screen->shaping->choice->spec, row->name);
+    return spec ? spec : &untouched;
+}
+
+static bool is_unlisted(const Columns *screen, const Row *row)
+{
+    return screen->shaping->choice->spec->refuses_unlisted && !spec_of(screen, row)->name;
+}
+
+static bool is_generated(const Row *row)
+{
+    return row->source && row->source->generated != GENERATED_NO;
 }
 
 /* The strongest kind of key that the column is part of. */
@@ -40,47 +65,245 @@ static const char *key_word(const Table *table, const Column *column)
     return word;
 }
 
-static void fill(SheetRow *row, const void *item, const void *owner)
+static void fill_kind(SheetRow *cells, const Table *table, const Column *column)
 {
     static const char *const generated[] = {"", " virtual", " stored", " period"};
-    const Column *column = item;
-    g_autofree char *kind =
-        g_strconcat(column->invisible ? " invisible" : "", generated[column->generated],
-                    column->auto_increment ? " auto" : "", NULL);
+    const char *key = key_word(table, column);
+    g_autofree char *kind = g_strconcat(key ? key : "", column->invisible ? " invisible" : "",
+                                        generated[column->generated], NULL);
     bool hidden = column->invisible || column->generated != GENERATED_NO;
-    sheet_text(row, STYLE_PLAIN, column->name);
-    sheet_text(row, STYLE_PLAIN, column->type);
-    sheet_text(row, STYLE_DIM, column->nullable ? "null" : "not null");
-    sheet_text(row, STYLE_PLAIN, key_word(((const Columns *)owner)->table, column));
-    sheet_text(row, hidden ? STYLE_WARNING | STYLE_BOLD : STYLE_PLAIN, g_strchug(kind));
+    sheet_text(cells, hidden ? STYLE_WARNING | STYLE_BOLD : STYLE_PLAIN, g_strchug(kind));
+}
+
+/* Only what differs from the source's column, so that the changes stand out. */
+static void fill_target(SheetRow *cells, const Columns *screen, const Row *row)
+{
+    const ColumnSpec *spec = spec_of(screen, row);
+    if (spec->skip || is_unlisted(screen, row)) {
+        sheet_text(cells, spec->skip ? STYLE_WARNING : STYLE_BAD,
+                   spec->skip ? "skipped" : "unlisted");
+        return;
+    }
+    const PreviewColumn *made = samples_column(screen->shaping->trial.preview, row->name, NULL);
+    const char *type = spec->type || row->source || !made ? spec->type : made->type;
+    const char *parts[] = {spec->to, type, spec->materialize ? "materialized" : NULL};
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i])
+            g_string_append_printf(text, " %s", parts[i]);
+    sheet_text(cells, STYLE_ACCENT, g_strchug(text->str));
+}
+
+static char *chain_brief(const Node *chain)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (const Node, item, chain ? chain->children : NULL) {
+        const char *name = transformer_item_name(item);
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", name ? name : "?");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void fill(SheetRow *cells, const void *item, const void *owner)
+{
+    const Columns *screen = owner;
+    const Row *row = item;
+    const ColumnSpec *spec = spec_of(screen, row);
+    Style style = spec->skip ? STYLE_DIM : STYLE_PLAIN;
+    sheet_text(cells, spec->skip ? STYLE_DIM : STYLE_GOOD | STYLE_BOLD, spec->skip ? "[ ]" : "[x]");
+    sheet_text(cells, style, row->name);
+    if (row->source) {
+        sheet_text(cells, style, row->source->type);
+        fill_kind(cells, screen->shaping->table, row->source);
+    } else {
+        sheet_cell(cells, STYLE_DIM, "%s%s", spec->from ? "from " : "",
+                   spec->from ? spec->from : "");
+        sheet_text(cells, STYLE_ACCENT | STYLE_BOLD, "new");
+    }
+    fill_target(cells, screen, row);
+    g_autofree char *chain = chain_brief(spec->transform);
+    sheet_text(cells, STYLE_ACCENT, chain);
 }
 
 static const SheetSpec SHEET = {
-    {{"COLUMN", SHEET_TEXT},
+    {{"", SHEET_WORD},
+     {"COLUMN", SHEET_TEXT},
      {"TYPE", SHEET_TEXT},
-     {"NULL", SHEET_WORD},
-     {"KEY", SHEET_WORD},
-     {"KIND", SHEET_WORD}},
+     {"KIND", SHEET_WORD},
+     {"BECOMES", SHEET_TEXT},
+     {"TRANSFORM", SHEET_TEXT}},
     name_of,
     fill,
     "This user may see none of its columns.",
 };
 
+static void add_row(GPtrArray *rows, const char *name, const Column *source)
+{
+    Row row = {g_strdup(name), source};
+    g_ptr_array_add(rows, g_memdup2(&row, sizeof row));
+}
+
+static void refresh(void *self)
+{
+    Columns *screen = self;
+    const Shaping *shaping = screen->shaping;
+    if (screen->version == shaping->version)
+        return;
+    g_autoptr(GPtrArray) rows = list_new(row_free);
+    FOR_EACH (const Column, column, shaping->table->columns)
+        add_row(rows, column->name, column);
+    FOR_EACH (const ColumnSpec, spec, shaping->choice->spec->columns)
+        if (!table_column(shaping->table, spec->name))
+            add_row(rows, spec->name, NULL);
+    sheet_set_items(screen->sheet, rows);
+    /* A column that has just been added is the last. */
+    if (screen->version > 0 && rows->len > screen->count)
+        sheet_move(screen->sheet, (int)rows->len);
+    screen->version = shaping->version;
+    screen->count = rows->len;
+}
+
+static const Row *current(const Columns *screen)
+{
+    return sheet_current(screen->sheet);
+}
+
+static void set_flag(Columns *screen, const char *key, bool on)
+{
+    g_autoptr(Node) entry = node_copy(screen->shaping->entry);
+    entry_set_text(entry, current(screen)->name, key, on ? "true" : NULL);
+    shaping_apply(screen->shaping, entry);
+}
+
+static void skip(void *self)
+{
+    /* The first press on a column that unlisted_columns would refuse lists it. */
+    set_flag(self, "skip",
+             !spec_of(self, current(self))->skip && !is_unlisted(self, current(self)));
+}
+
+static void materialize(void *self)
+{
+    set_flag(self, "materialize", !spec_of(self, current(self))->materialize);
+}
+
+static void transform(void *self)
+{
+    Columns *screen = self;
+    const Row *row = current(screen);
+    const ColumnSpec *spec = spec_of(screen, row);
+    App *app = screen->shaping->app;
+    if (!spec->transform && spec->skip)
+        app_notice(app, STYLE_WARNING, "It is skipped. Space includes it.");
+    else if (!spec->transform && is_generated(row) && !spec->materialize)
+        app_notice(app, STYLE_WARNING,
+                   "The target computes it. To transform it, m first makes it a plain column.");
+    else
+        chain_open(screen->shaping, row->name);
+}
+
+static void transform_rows(void *self)
+{
+    chain_open(((Columns *)self)->shaping, NULL);
+}
+
+static void edit(void *self)
+{
+    column_options_open(((Columns *)self)->shaping, current(self)->name);
+}
+
+static void add(void *self)
+{
+    column_options_open(((Columns *)self)->shaping, NULL);
+}
+
+static bool take_out(App *app, const Form *form, void *self, GError **error)
+{
+    (void)app, (void)form;
+    Columns *screen = self;
+    g_autoptr(Node) entry = node_copy(screen->shaping->entry);
+    entry_remove_column(entry, current(screen)->name);
+    return shaping_commit(screen->shaping, entry, error);
+}
+
+static void ask_remove(void *self)
+{
+    static const DialogOps ops = {"Remove", "remove", STYLE_WARNING, take_out, NULL};
+    dialog_open(((Columns *)self)->shaping->app, &ops, self,
+                "Remove the new column %s, with its transformers?", current(self)->name);
+}
+
+static void switch_unlisted(void *self)
+{
+    Shaping *shaping = ((Columns *)self)->shaping;
+    bool refuses = !shaping->choice->spec->refuses_unlisted;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    FOR_EACH (const Column, column, shaping->table->columns)
+        g_strv_builder_add(builder, column->name);
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autoptr(Node) entry = node_copy(shaping->entry);
+    entry_allow_only(entry, refuses ? (const char *const *)names : NULL);
+    shaping_apply(shaping, entry);
+    app_notice(shaping->app, STYLE_PLAIN, "If the source gains a column, %s.",
+               refuses ? "the job is refused until that is listed" : "it is copied as it is");
+}
+
 static void show_definition(void *self)
 {
-    const Columns *screen = self;
+    const Shaping *shaping = ((Columns *)self)->shaping;
     Pager *pager = pager_new();
     pager_add(pager, STYLE_DIM, "As the source has it. The plan shows what the target gets.\n");
-    pager_add_sql(pager, STYLE_PLAIN, screen->table->definition);
-    reader_open_take(screen->app, "definition", pager);
+    pager_add_sql(pager, STYLE_PLAIN, shaping->table->definition);
+    reader_open_take(shaping->app, "definition", pager);
 }
 
 static bool has_definition(const void *self)
 {
-    return ((const Columns *)self)->table->definition;
+    return ((const Columns *)self)->shaping->table->definition;
+}
+
+static bool has_current(const void *self)
+{
+    return current(self);
+}
+
+static bool on_source(const void *self)
+{
+    return current(self) && current(self)->source;
+}
+
+static bool on_new(const void *self)
+{
+    return current(self) && !current(self)->source;
+}
+
+static bool on_generated(const void *self)
+{
+    return current(self) &&
+           (is_generated(current(self)) || spec_of(self, current(self))->materialize);
 }
 
 static const Action ACTIONS[] = {
+    {{PRESS_ENTER},
+     "transform",
+     "Mask or change its values, with sample rows in view",
+     transform,
+     has_current},
+    {{' '}, "skip", "Leave it out of the target, or include it again", skip, on_source},
+    {{'e'}, "name, type", "Change its name or its type on the target", edit, has_current},
+    {{'m'},
+     "materialize",
+     "Copy its values into a plain column, or have the target compute them",
+     materialize,
+     on_generated},
+    {{'n'}, "new", "Add a column that only the target has", add, NULL},
+    {{'x', PRESS_DELETE}, "remove", "Remove the new column", ask_remove, on_new},
+    {{'r'}, "rows", "The transformers of whole rows, which may drop them", transform_rows, NULL},
+    {{'u'},
+     "unlisted",
+     "Refuse the job if the source gains a column, or copy that too",
+     switch_unlisted,
+     NULL},
     {{'d'},
      "definition",
      "Show the table's definition, as the source has it",
@@ -93,40 +316,79 @@ static const Keymap KEYS = {"Columns", ACTIONS, NULL, NULL};
 
 static void add_keys(void *self, Keys *keys)
 {
+    Columns *screen = self;
     keys_add(keys, &KEYS, self);
-    sheet_add_keys(((Columns *)self)->sheet, keys);
+    keys_add(keys, &SHAPING_KEYS, screen->shaping);
+    sheet_add_keys(screen->sheet, keys);
 }
 
-static void draw_detail(const Column *column, Rect area)
+static char *describe(const Column *column)
 {
-    draw_rule(rect_top(&area, 1), column->name);
-    g_autoptr(GString) text = g_string_new(column->type);
-    if (column->collation)
-        g_string_append_printf(text, ", %s", column->collation);
+    GString *text = g_string_new(column->type);
+    g_string_append(text, column->nullable ? ", null" : ", not null");
+    if (column->auto_increment)
+        g_string_append(text, ", auto_increment");
     if (column->expression)
         g_string_append_printf(text, ", as %s", column->expression);
-    if (column->generated != GENERATED_NO)
-        g_string_append(text, "\nNot copied: the target computes it again.");
-    else if (column->invisible)
-        g_string_append(
-            text, "\nCopied like any other, though it shows only when it is asked for by name.");
-    draw_paragraph(&area, STYLE_PLAIN, text->str, area.height);
+    if (column->collation)
+        g_string_append_printf(text, ", %s", column->collation);
+    return g_string_free(text, FALSE);
 }
 
-static void draw(void *self, Rect area)
+static char *fate(const Columns *screen, const Row *row)
 {
-    const Columns *screen = self;
-    const Table *table = screen->table;
-    Rect line = rect_top(&area, 1);
+    const ColumnSpec *spec = spec_of(screen, row);
+    const PreviewColumn *made = samples_column(screen->shaping->trial.preview, row->name, NULL);
+    const char *type = made ? made->type : spec->type;
+    if (spec->skip)
+        return g_strdup("Skipped: its values are not copied.");
+    if (is_unlisted(screen, row))
+        return g_strdup("Not listed, so the job is refused. Space lists it.");
+    const char *how = "";
+    if (is_generated(row))
+        how = spec->materialize ? ", a plain column" : ", which the target computes again";
+    else if (row->source && row->source->invisible)
+        how = ", invisible but copied like any other";
+    return g_strdup_printf("→ %s%s%s%s", spec->to ? spec->to : row->name, type ? " " : "",
+                           type ? type : "", how);
+}
+
+static void draw_detail(const Columns *screen, const Row *row, Rect area)
+{
+    draw_rule(rect_top(&area, 1), row->name);
+    g_autofree char *source = row->source ? describe(row->source) : g_strdup("Not in the source.");
+    g_autofree char *target = fate(screen, row);
+    draw_paragraph(&area, STYLE_PLAIN, source, MAX(area.height - 2, 1));
+    draw_paragraph(&area, STYLE_PLAIN, target, 1);
+    samples_draw_first(screen->shaping, row->name, area);
+}
+
+static void draw_heading(const Shaping *shaping, Rect *area)
+{
+    const Table *table = shaping->table;
+    const TableSpec *spec = shaping->choice->spec;
+    Rect line = rect_top(area, 1);
     draw_text(&line, STYLE_BOLD, text_amount(table->columns->len, "column").text);
     draw_format(&line, STYLE_PLAIN, ", ~%s, %s, %s", text_amount(MAX(table->rows, 0), "row").text,
                 text_bytes(MAX(table->bytes, 0)).text, table->engine ? table->engine : "a view");
     if (!table_identity(table))
         draw_right(&line, STYLE_WARNING, "no key tells its rows apart");
-    rect_top(&area, 1);
-    if (sheet_current(screen->sheet))
-        draw_detail(sheet_current(screen->sheet),
-                    rect_bottom(&area, MIN(DETAIL_ROWS + 1, area.height / 3)));
+    line = rect_top(area, 1);
+    if (spec->refuses_unlisted)
+        draw_right(&line, STYLE_ACCENT, " unlisted columns are refused");
+    g_autofree char *chain = chain_brief(spec->transform);
+    if (*chain)
+        draw_format(&line, STYLE_ACCENT, "Whole rows: %s", chain);
+    samples_draw_problem(&shaping->trial, area);
+}
+
+static void draw(void *self, Rect area)
+{
+    const Columns *screen = self;
+    draw_heading(screen->shaping, &area);
+    if (current(screen))
+        draw_detail(screen, current(screen),
+                    rect_bottom(&area, MIN(DETAIL_ROWS + 1, area.height / 4)));
     sheet_draw(screen->sheet, area);
 }
 
@@ -134,49 +396,28 @@ static void columns_free(void *self)
 {
     Columns *screen = self;
     sheet_free(screen->sheet);
-    table_free(screen->table);
+    shaping_free(screen->shaping);
     g_free(screen);
 }
 
-static bool describe(Task *task, void *data, GError **error)
-{
-    Describing *call = data;
-    Server *server = task_server(task, call->source, error);
-    return server &&
-           (call->table = browse_describe(server, call->source->database, call->name, error));
-}
-
-static void described(App *app, void *data)
+static void open_take(Shaping *shaping)
 {
     static const ScreenOps ops = {
-        .about = "Every column of the table, with its exact type. Invisible columns are copied. "
-                 "Virtual and stored ones are generated: the target computes them again.",
+        .about = "Every column of the table, and under BECOMES whatever differs on the target. "
+                 "Invisible columns are copied. Virtual and stored ones are generated: the target "
+                 "computes them again, unless they are materialized. Any change marks the table.",
         .add_keys = add_keys,
         .draw = draw,
+        .refresh = refresh,
         .free = columns_free};
     Columns *screen = g_new0(Columns, 1);
-    screen->app = app;
-    screen->table = g_steal_pointer(&((Describing *)data)->table);
+    screen->shaping = shaping;
     screen->sheet = sheet_new(&SHEET, screen);
-    sheet_set_items(screen->sheet, screen->table->columns);
-    app_open(app, &ops, screen, screen->table->name);
+    refresh(screen);
+    app_open(shaping->app, &ops, screen, shaping->table->name);
 }
 
-static void describing_free(void *data)
+void columns_open(App *app, DraftTable *table)
 {
-    Describing *call = data;
-    endpoint_free(call->source);
-    g_free(call->name);
-    table_free(call->table);
-    g_free(call);
-}
-
-void columns_open(App *app, const char *table)
-{
-    static const TaskOps ops = {.label = "Reading the columns",
-                                .work = describe,
-                                .done = described,
-                                .free = describing_free};
-    Describing call = {endpoint_copy(app->setup->live[SIDE_SOURCE]), g_strdup(table), NULL};
-    task_start(app, &ops, g_memdup2(&call, sizeof call));
+    shaping_start(app, table, open_take);
 }

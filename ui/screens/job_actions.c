@@ -70,6 +70,13 @@ void job_view_run(const JobView *view, Goal goals)
     task_start(view->app, &RUN, request_new(view->app, view->id, goals));
 }
 
+void job_run_reloaded(App *app, gint64 job, Goal goals)
+{
+    Request *request = request_new(app, job, goals);
+    request->reloads = request->amends = true;
+    task_start(app, &RUN, request);
+}
+
 static void resume(void *self)
 {
     job_view_run(self, GOAL_COPY);
@@ -306,7 +313,7 @@ static const Action ACTIONS[] = {
     {{'r'}, "resume", "Go on with a job that has stopped", resume, can_resume},
     {{'p'}, "pause", "Pause it; it can be resumed at any time", pause_job, is_running},
     {{'v'}, "verify", "Compare a finished job's target with its source", show_verify, is_done},
-    {{'x'}, "rejects", "The rows that the target refused, and why", show_rejects, has_rejects},
+    {{'x'}, "rejects", "The rows that were refused, and why", show_rejects, has_rejects},
     {{'R'},
      "amend",
      "Resume with another error limit, a reloaded profile, or tables copied again",

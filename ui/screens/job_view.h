@@ -36,5 +36,7 @@ extern const Keymap JOB_KEYS;
 bool job_view_can_run(const void *view);
 /* Logs in, and hands the job to an engine of its own. */
 void job_view_run(const JobView *view, Goal goals);
+/* The same, once the profile's file has been read again and its changes taken up. */
+void job_run_reloaded(App *app, gint64 job, Goal goals);
 
 #endif

@@ -39,6 +39,8 @@ static void fill(SheetRow *row, const void *item, const void *owner)
     sheet_bar(row, style, table->fraction);
     sheet_cell(row, STYLE_PLAIN, "%4s", summary_percent(table->fraction).text);
     sheet_text(row, STYLE_PLAIN, text_count(table->rows.written + table->in_flight).text);
+    sheet_text(row, STYLE_PLAIN,
+               table->rows.filtered ? text_count(table->rows.filtered).text : NULL);
     sheet_text(row, STYLE_WARNING,
                table->rows.rejected ? text_count(table->rows.rejected).text : NULL);
     sheet_text(row, STYLE_DIM, waits ? " " : text_duration(table->seconds).text);
@@ -50,6 +52,7 @@ static const SheetSpec SHEET = {
      {"PROGRESS", SHEET_BAR},
      {"", SHEET_NUMBER},
      {"ROWS", SHEET_NUMBER},
+     {"FILTERED", SHEET_NUMBER},
      {"REJECTS", SHEET_NUMBER},
      {"TIME", SHEET_NUMBER}},
     name_of,
@@ -156,6 +159,9 @@ static void draw_counts(const Progress *progress, Rect *area)
     line = rect_top(area, 1);
     draw_format(&line, STYLE_PLAIN, "%s of %s done", text_count(job->tables_done).text,
                 text_amount(job->tables, "table").text);
+    if (job->rows.filtered > 0 && job->state != JOB_DONE)
+        draw_format(&line, STYLE_PLAIN, ", %s filtered",
+                    text_amount(job->rows.filtered, "row").text);
     if (job->rows.rejected > 0)
         draw_format(&line, STYLE_WARNING | STYLE_BOLD, ", %s rejected",
                     text_amount(job->rows.rejected, "row").text);

@@ -1,4 +1,4 @@
-/* The rows that the target refused: by cause, and then one by one. */
+/* The rows that the target or a transformer refused: by cause, and then one by one. */
 #include "base/error.h"
 #include "base/list.h"
 #include "job/csv.h"
@@ -133,6 +133,28 @@ static void retry(void *self)
     job_view_run(self, GOAL_RETRY);
 }
 
+static bool retry_reloaded(App *app, const Form *form, void *job, GError **error)
+{
+    (void)form, (void)error;
+    job_run_reloaded(app, *(gint64 *)job, GOAL_RETRY);
+    return true;
+}
+
+static void ask_reload(void *self)
+{
+    static const DialogOps ops = {"Reload and retry", "retry", STYLE_ACCENT, retry_reloaded,
+                                  g_free};
+    const JobView *view = self;
+    const Setup *setup = view->app->setup;
+    const char *path = view->status->profile_path;
+    bool behind = setup_is_unsaved(setup) && g_strcmp0(setup->draft->path, path) == 0;
+    dialog_open(view->app, &ops, g_memdup2(&view->id, sizeof view->id),
+                "Read %s again, and take the rejected rows through what it says now?%s", path,
+                behind ? "\n\nYour latest edits are not in that file: save them first, with s on "
+                         "the screen of tables."
+                       : "");
+}
+
 static bool has_current(const void *self)
 {
     return sheet_current(((const Rejects *)self)->sheet);
@@ -143,6 +165,11 @@ static bool can_retry(const void *self)
     return has_current(self) && job_view_can_run(self);
 }
 
+static bool can_reload(const void *self)
+{
+    return can_retry(self) && ((const JobView *)self)->status->profile_path;
+}
+
 static const Action ACTIONS[] = {
     {{PRESS_ENTER},
      "rows",
@@ -150,6 +177,11 @@ static const Action ACTIONS[] = {
      show_rows,
      has_current},
     {{'r'}, "retry", "Try all rejected rows again, once the cause is mended", retry, can_retry},
+    {{'R'},
+     "reload and retry",
+     "Read the profile's file again first, for a chain that is mended there",
+     ask_reload,
+     can_reload},
     {{'e'}, "export", "Write all rejected rows to a CSV file", export, has_current},
     {{0}, NULL, NULL, NULL, NULL},
 };
@@ -195,8 +227,9 @@ static void rejects_free(void *self)
 void rejects_open(App *app, gint64 job)
 {
     static const ScreenOps ops = {
-        .about = "Rows that the target refused, by cause. Each is kept as it was read. Mend the "
-                 "cause, by widening a column for one, and retry: each row lands exactly once.",
+        .about = "Rows that the target or a transformer refused, by cause. Each is kept as it was "
+                 "read. Mend the cause, by widening a column or in the profile, and retry: each "
+                 "row lands exactly once.",
         .add_keys = add_keys,
         .draw = draw,
         .route = job_view_route,

@@ -14,7 +14,7 @@ void reader_open_take(App *app, const char *title, Pager *pager);
 void connect_open(App *app, Side side, const char *problem); /* problem may be NULL */
 void databases_open(App *app);
 void tables_open(App *app);
-void columns_open(App *app, const char *table);
+void columns_open(App *app, DraftTable *table);
 void table_options_open(App *app, DraftTable *table);
 void settings_open(App *app);
 void save_open(App *app);

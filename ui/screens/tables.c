@@ -41,6 +41,18 @@ static void fill_fate(SheetRow *cells, const Row *row, const Tables *screen)
                    target->rows > 0 ? "has rows" : "exists");
 }
 
+static void append_shape(GString *text, const TableSpec *spec)
+{
+    guint changed = 0;
+    FOR_EACH (const ColumnSpec, column, spec->columns)
+        changed += column->from || column->to || column->type || column->skip ||
+                   column->materialize || column->transform;
+    if (changed > 0)
+        g_string_append_printf(text, " %s reshaped", text_amount(changed, "column").text);
+    if (spec->transform)
+        g_string_append(text, changed > 0 ? ", rows too" : " rows reshaped");
+}
+
 static void fill_options(SheetRow *cells, const DraftTable *choice)
 {
     const TableSpec *spec = choice->spec;
@@ -53,6 +65,7 @@ static void fill_options(SheetRow *cells, const DraftTable *choice)
         g_string_append_printf(text, " %s", WRITE_MODE_NAMES[spec->write]);
     else if (spec->existing_rows == EXISTING_KEEP)
         g_string_append(text, " keep rows");
+    append_shape(text, spec);
     if (spec->where)
         g_string_append_printf(text, " where %s", spec->where);
     sheet_text(cells, choice->marked ? STYLE_ACCENT : STYLE_DIM, g_strchug(text->str));
@@ -155,7 +168,7 @@ static void sort(void *self)
 
 static void show_columns(void *self)
 {
-    columns_open(((Tables *)self)->app, current(self)->choice->name);
+    columns_open(((Tables *)self)->app, current(self)->choice);
 }
 
 static void edit(void *self)
@@ -168,23 +181,14 @@ static void settings(void *self)
     settings_open(((Tables *)self)->app);
 }
 
-static void open_if_marked(Tables *screen, void (*open)(App *app))
-{
-    if (draft_of(screen)->marked > 0 || draft_of(screen)->whole)
-        open(screen->app);
-    else
-        app_notice(screen->app, STYLE_WARNING,
-                   "Mark a table first: Space marks one, and a marks all.");
-}
-
 static void plan(void *self)
 {
-    open_if_marked(self, plan_open);
+    setup_open_if_marked(((Tables *)self)->app, plan_open);
 }
 
 static void save(void *self)
 {
-    open_if_marked(self, save_open);
+    setup_open_if_marked(((Tables *)self)->app, save_open);
 }
 
 static const Action ACTIONS[] = {
@@ -194,7 +198,11 @@ static const Action ACTIONS[] = {
      "Mark or unmark all that are shown; with no filter, the whole database",
      mark_all,
      has_current},
-    {{PRESS_ENTER}, "columns", "Show its columns and keys", show_columns, has_source},
+    {{PRESS_ENTER},
+     "columns",
+     "Show its columns, to rename, skip, add and mask them",
+     show_columns,
+     has_source},
     {{'e'}, "edit", "Rename it, choose its rows, say how they are written", edit, has_current},
     {{'p'}, "plan and launch", "Read what would run, and launch it from there", plan, NULL},
     {{'s'}, "save", "Save the migration as a profile", save, NULL},

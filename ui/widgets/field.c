@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-typedef enum { TO_PREVIOUS, TO_NEXT, TO_START, TO_END, TO_WORD_START } Motion;
+enum { LEAST_LINES = 3 };
+
+typedef enum { TO_PREVIOUS, TO_NEXT, TO_START, TO_END, TO_WORD_START, TO_ABOVE, TO_BELOW } Motion;
 
 typedef struct {
     Press press;
@@ -18,6 +20,7 @@ static const Edit EDITS[] = {
     {PRESS_BACKSPACE, TO_PREVIOUS, true}, {PRESS_DELETE, TO_NEXT, true},
     {PRESS_CONTROL('D'), TO_NEXT, true},  {PRESS_CONTROL('U'), TO_START, true},
     {PRESS_CONTROL('K'), TO_END, true},   {PRESS_CONTROL('W'), TO_WORD_START, true},
+    {PRESS_UP, TO_ABOVE, false},          {PRESS_DOWN, TO_BELOW, false},
 };
 
 void field_init(Field *field)
@@ -60,32 +63,69 @@ static const Edit *find_edit(Press press)
     return NULL;
 }
 
+static const char *line_start(const Field *field, const char *at)
+{
+    while (at > field->text->str && !(field->lines && at[-1] == '\n'))
+        at--;
+    return at;
+}
+
+static const char *line_end(const Field *field, const char *at)
+{
+    return at + strcspn(at, field->lines ? "\n" : "");
+}
+
+/* The place in another line that is as far from its start as the caret is. */
+static const char *level_with_caret(const Field *field, const char *line)
+{
+    const char *caret = field->text->str + field->caret, *end = line_end(field, line);
+    glong column = g_utf8_pointer_to_offset(line_start(field, caret), caret);
+    for (; column > 0 && line < end; column--)
+        line = g_utf8_next_char(line);
+    return line;
+}
+
+static const char *destination(const Field *field, Motion motion)
+{
+    const char *text = field->text->str, *at = text + field->caret;
+    const char *start = line_start(field, at), *end = line_end(field, at);
+    switch (motion) {
+    case TO_PREVIOUS:
+        return at > text ? g_utf8_prev_char(at) : at;
+    case TO_NEXT:
+        return *at ? g_utf8_next_char(at) : at;
+    case TO_START:
+        return start;
+    case TO_END:
+        return end;
+    case TO_ABOVE:
+        return start > text ? level_with_caret(field, line_start(field, start - 1)) : at;
+    case TO_BELOW:
+        return *end ? level_with_caret(field, end + 1) : at;
+    case TO_WORD_START:
+        while (at > start && at[-1] == ' ')
+            at--;
+        while (at > start && at[-1] != ' ')
+            at--;
+    }
+    return at;
+}
+
+static bool is_pasted_gap(Press press)
+{
+    return press == ('\n' | PRESS_PASTED) || press == ('\t' | PRESS_PASTED);
+}
+
 bool field_wants(const Field *field, Press press)
 {
     if (field->choices)
         return press_character(press) && press != ' ';
-    return press_character(press) || find_edit(press);
-}
-
-static gsize destination(const Field *field, Motion motion)
-{
-    const char *text = field->text->str, *at = text + field->caret;
-    switch (motion) {
-    case TO_PREVIOUS:
-        return at > text ? (gsize)(g_utf8_prev_char(at) - text) : 0;
-    case TO_NEXT:
-        return *at ? (gsize)(g_utf8_next_char(at) - text) : field->caret;
-    case TO_START:
-        return 0;
-    case TO_END:
-        return field->text->len;
-    case TO_WORD_START:
-        while (at > text && at[-1] == ' ')
-            at--;
-        while (at > text && at[-1] != ' ')
-            at--;
-    }
-    return (gsize)(at - text);
+    const Edit *edit = find_edit(press);
+    /* Past the first line or the last, these lead to the next field. */
+    if (press == PRESS_UP || press == PRESS_DOWN)
+        return destination(field, edit->motion) != field->text->str + field->caret;
+    return edit || press_character(press) || is_pasted_gap(press) ||
+           (field->lines && press == PRESS_ENTER);
 }
 
 void field_step(Field *field, int steps)
@@ -103,22 +143,41 @@ static void choose_by_initial(Field *field, Press initial)
     }
 }
 
+static void insert(Field *field, gunichar c)
+{
+    gsize before = field->text->len;
+    g_string_insert_unichar(field->text, (gssize)field->caret, c);
+    field->caret += field->text->len - before;
+}
+
+/* On a single line, breaks within pasted text become a space, and those at its end go. */
+static void type(Field *field, Press press)
+{
+    bool waits = is_pasted_gap(press) && !field->lines;
+    if (!waits && field->owes_space && press & PRESS_PASTED)
+        insert(field, ' ');
+    if (!waits)
+        insert(field, press == PRESS_ENTER ? '\n' : (gunichar)(press & ~PRESS_PASTED));
+    field->owes_space = waits;
+}
+
+static void move(Field *field, const Edit *edit)
+{
+    gsize from = field->caret, to = (gsize)(destination(field, edit->motion) - field->text->str);
+    field->caret = edit->erases ? MIN(from, to) : to;
+    if (edit->erases)
+        g_string_erase(field->text, (gssize)field->caret, (gssize)(MAX(from, to) - field->caret));
+    field->owes_space = false;
+}
+
 void field_press(Field *field, Press press)
 {
-    const Edit *edit = find_edit(press);
-    if (field->choices) {
+    if (field->choices)
         choose_by_initial(field, press);
-    } else if (!edit) {
-        gsize before = field->text->len;
-        g_string_insert_unichar(field->text, (gssize)field->caret, press_character(press));
-        field->caret += field->text->len - before;
-    } else if (edit->erases) {
-        gsize to = destination(field, edit->motion), end = MAX(to, field->caret);
-        field->caret = MIN(to, field->caret);
-        g_string_erase(field->text, (gssize)field->caret, (gssize)(end - field->caret));
-    } else {
-        field->caret = destination(field, edit->motion);
-    }
+    else if (find_edit(press))
+        move(field, find_edit(press));
+    else
+        type(field, press);
 }
 
 static void draw_choices(const Field *field, Rect line, bool focused)
@@ -140,7 +199,7 @@ static void draw_choices(const Field *field, Rect line, bool focused)
 static char *shown_part(const Field *field, const char *start, const char *end)
 {
     if (!field->secret)
-        return g_strndup(start, (gsize)(end - start));
+        return g_strdelimit(g_strndup(start, (gsize)(end - start)), field->lines ? "\t" : "", ' ');
     GString *dots = g_string_new(NULL);
     for (; start < end; start = g_utf8_next_char(start))
         g_string_append(dots, "•");
@@ -151,7 +210,7 @@ static char *shown_part(const Field *field, const char *start, const char *end)
 static char *shown_before_caret(const Field *field, int width)
 {
     const char *caret = field->text->str + field->caret, *start = caret;
-    while (start > field->text->str) {
+    for (const char *first = line_start(field, caret); start > first;) {
         const char *previous = g_utf8_prev_char(start);
         g_autofree char *character = shown_part(field, previous, start);
         width -= draw_width(character);
@@ -162,24 +221,52 @@ static char *shown_before_caret(const Field *field, int width)
     return shown_part(field, start, caret);
 }
 
-void field_draw(const Field *field, Rect line, bool focused)
+static int breaks_before(const Field *field, gsize end)
 {
-    if (field->choices) {
-        draw_choices(field, line, focused);
-        return;
-    }
-    Style style = focused ? STYLE_UNDERLINE : STYLE_PLAIN;
+    int count = 0;
+    for (gsize i = 0; field->lines && i < end; i++)
+        count += field->text->str[i] == '\n';
+    return count;
+}
+
+int field_height(const Field *field)
+{
+    int lines = breaks_before(field, field->text->len) + 1;
+    return field->lines ? MAX(lines, LEAST_LINES) : 1;
+}
+
+static void draw_line(const Field *field, Rect line, const char *start, bool has_caret)
+{
+    Style style = has_caret ? STYLE_UNDERLINE : STYLE_PLAIN;
     draw_fill(line, style, " ");
-    if (focused) {
+    if (has_caret) {
         g_autofree char *before = shown_before_caret(field, line.width);
         draw_text(&line, style, before);
         draw_caret(line);
+        start = field->text->str + field->caret;
     }
-    const char *text = field->text->str;
-    g_autofree char *rest =
-        shown_part(field, text + (focused ? field->caret : 0), text + field->text->len);
-    if (!*text && field->placeholder)
+    g_autofree char *rest = shown_part(field, start, line_end(field, start));
+    if (field->text->len == 0 && field->placeholder)
         draw_text(&line, style | STYLE_DIM, field->placeholder);
     else
         draw_text(&line, style, rest);
+}
+
+void field_draw(const Field *field, Rect area, bool focused)
+{
+    if (field->choices) {
+        draw_choices(field, area, focused);
+        return;
+    }
+    if (field->lines)
+        draw_fill(rect_left(&area, 1), focused ? STYLE_ACCENT : STYLE_DIM, "│");
+    int caret = focused ? breaks_before(field, field->caret) : -1;
+    int first = MAX(caret - area.height + 1, 0);
+    const char *start = field->text->str;
+    for (int i = 0; start && area.height > 0; i++) {
+        if (i >= first)
+            draw_line(field, rect_top(&area, 1), start, i == caret);
+        const char *end = line_end(field, start);
+        start = *end ? end + 1 : NULL;
+    }
 }

@@ -1,4 +1,4 @@
-/* field.h: one value that the operator edits: a line of text, or a choice among words. */
+/* field.h: one value that the operator edits: text, or a choice among words. */
 #ifndef ROWBOAT_FIELD_H
 #define ROWBOAT_FIELD_H
 
@@ -9,6 +9,8 @@ typedef struct {
     GString *text;              /* valid UTF-8 */
     gsize caret;                /* in bytes */
     bool secret;                /* shown as dots */
+    bool lines;                 /* Enter breaks the line, and the arrows move among the lines */
+    bool owes_space;            /* for a pasted break, should more be pasted after it */
     const char *const *choices; /* NULL-terminated; NULL for free text */
     char *placeholder;          /* what an empty field means, or NULL */
 } Field;
@@ -31,6 +33,8 @@ void field_step(Field *field, int steps);
 bool field_wants(const Field *field, Press press);
 void field_press(Field *field, Press press);
 
-void field_draw(const Field *field, Rect line, bool focused);
+/* The rows that it would like; with fewer it scrolls. */
+int field_height(const Field *field);
+void field_draw(const Field *field, Rect area, bool focused);
 
 #endif

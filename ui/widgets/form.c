@@ -5,7 +5,7 @@
 enum { GAP = 2, WIDEST_FIELD = 72 };
 
 typedef struct {
-    const char *label, *advice;
+    char *label, *advice;
     Field field;
 } Entry;
 
@@ -17,6 +17,8 @@ struct Form {
 static void entry_free(Entry *entry)
 {
     field_clear(&entry->field);
+    g_free(entry->label);
+    g_free(entry->advice);
     g_free(entry);
 }
 
@@ -38,8 +40,8 @@ void form_free(Form *form)
 Field *form_add(Form *form, const char *label, const char *value, const char *advice)
 {
     Entry *entry = g_new0(Entry, 1);
-    entry->label = label;
-    entry->advice = advice;
+    entry->label = g_strdup(label);
+    entry->advice = g_strdup(advice);
     field_init(&entry->field);
     field_set(&entry->field, value);
     g_ptr_array_add(form->entries, entry);
@@ -85,9 +87,17 @@ static int advice_height(const Form *form, int width)
     return height;
 }
 
+static int fields_height(const Form *form)
+{
+    int height = 0;
+    FOR_EACH (const Entry, entry, form->entries)
+        height += field_height(&entry->field);
+    return height;
+}
+
 int form_height(const Form *form, int width)
 {
-    return (int)form->entries->len + advice_height(form, width);
+    return fields_height(form) + advice_height(form, width);
 }
 
 static int label_width(const Form *form)
@@ -105,16 +115,20 @@ void form_draw(Form *form, Rect area)
     int count = (int)form->entries->len, labels = label_width(form);
     int room = MAX(area.height - advice_height(form, area.width), 1);
     int first = MAX(form->focus - room + 1, 0);
-    Rect rows = rect_top(&area, MIN(count, room));
+    Rect rows = rect_top(&area, MIN(fields_height(form), room));
+    int spare = MAX(rows.height - count, 0); /* for the fields of several lines */
     if (room < count) {
         draw_scroll_bar(rect_right(&rows, 1), first, room, count);
         rect_right(&rows, 1);
     }
     for (int i = first; rows.height > 0; i++) {
         const Entry *entry = form->entries->pdata[i];
-        Rect line = rect_top(&rows, 1), label = rect_left(&line, labels);
+        int more = MIN(field_height(&entry->field) - 1, spare);
+        spare -= more;
+        Rect line = rect_top(&rows, 1 + more), label = rect_left(&line, labels);
         draw_text(&label, i == form->focus ? STYLE_ACCENT | STYLE_BOLD : STYLE_PLAIN, entry->label);
-        field_draw(&entry->field, rect_left(&line, WIDEST_FIELD), i == form->focus);
+        field_draw(&entry->field, entry->field.lines ? line : rect_left(&line, WIDEST_FIELD),
+                   i == form->focus);
     }
     const Entry *focused = list_at(form->entries, (guint)form->focus);
     rect_top(&area, 1);

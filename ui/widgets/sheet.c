@@ -148,6 +148,11 @@ void sheet_free(Sheet *sheet)
 void sheet_add_keys(Sheet *sheet, Keys *keys)
 {
     keys_add(keys, &SEARCH_KEYS, &sheet->search);
+    sheet_add_moves(sheet, keys);
+}
+
+void sheet_add_moves(Sheet *sheet, Keys *keys)
+{
     keys_add(keys, &SCROLL_KEYS, &sheet->scroll);
 }
 

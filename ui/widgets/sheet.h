@@ -57,6 +57,8 @@ void *sheet_current(const Sheet *sheet);
 void sheet_move(Sheet *sheet, int rows);
 
 void sheet_add_keys(Sheet *sheet, Keys *keys);
+/* The same less the filter, for a list that is short or that its owner narrows. */
+void sheet_add_moves(Sheet *sheet, Keys *keys);
 void sheet_draw(Sheet *sheet, Rect area);
 
 #endif

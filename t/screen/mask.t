@@ -1,0 +1,138 @@
+#!/usr/bin/env python3
+"""Columns are reshaped and masked in the console, with sample rows in view."""
+
+from console import Console
+from lib import Rowboat, Server, contains, equal, lacks, main, matches, test
+
+server = Server("mariadb")
+
+PEOPLE = """
+    CREATE TABLE people (
+        id INT PRIMARY KEY,
+        phone VARCHAR(11),
+        email VARCHAR(40) NOT NULL UNIQUE,
+        nature TINYINT NOT NULL,
+        scratch TEXT,
+        twice INT AS (id * 2) VIRTUAL
+    );
+    INSERT INTO people (id, phone, email, nature, scratch)
+    SELECT seq, CONCAT('1380013', 8000 + seq), CONCAT('user', seq, '@example.com'), seq % 2, '  王 '
+    FROM seq_1_to_30;
+"""
+
+
+def columns(rowboat, profile, *args):
+    return Console(rowboat, profile, *args).at("tables").press("Enter").at("people")
+
+
+def go_to(console, column):
+    """Among the columns, from wherever the cursor is."""
+    console.type(f"/{column}\r").expect(rf"› \[.\] +{column} ", "1 of")
+    return console.press("Escape").expect(rf"› \[.\] +{column} ", without=r"\d of \d")
+
+
+def add(console, transformer):
+    return console.press("a").at("add").type(f"{transformer}\r").at(transformer)
+
+
+@test
+def a_table_is_reshaped_saved_and_copied():
+    shop, copy, rowboat = server.database(PEOPLE), server.absent(), Rowboat()
+    profile = rowboat.profile(shop, copy, tables=[{"from": "people", "where": "id <= ${LAST}"}])
+    console = columns(rowboat, profile, "--var", "LAST=20")
+
+    go_to(console, "phone").press("Enter").at("phone", "sample of 20 rows", "No transformers")
+    add(console, "replace").expect("replace needs start", r"1 +13800138001$")
+    console.fill("x", 4, "**").expect("start .*number").press("Enter").expect("Mend that first")
+    console.fill(3).expect(r"13800138001 → 138\*\*8001$")
+    console.press("Tab").type("***").expect(r"rejected: phone needs 12 characters")
+    console.press("BSpace").expect(r"13800138002 → 138\*\*\*\*8002$").press("Enter")
+    console.at("phone", r"replace +start: 3, length: 4")
+    add(console, "substr").fill(0, 9).press("Enter").at("phone", r"→ 138\*\*\*\*80$", "› 2 +substr")
+    console.press("K").expect("› 1 +substr", "2 +replace")
+    console.press("x").expect(r"→ 138\*\*\*\*8001$", without="substr")
+    console.press("Enter").at("replace").fill(0).expect(r"→ \*\*\*\*0138001$")
+    console.press("Escape").at("phone", r"→ 138\*\*\*\*8001$").press("Escape").at("people")
+
+    go_to(console, "nature").press("e").expect("What nature becomes").fill("email").press("Enter")
+    console.expect("│.*email").press("BTab").fill("kind", "INT").press("Enter")
+    console.at("people", r"nature +tinyint.* kind INT$")
+    console.press("Down", "Space").expect(r"\[ \] +scratch .* skipped$")
+    console.press("Down", "Enter").expect("The target computes it")
+    console.press("m").expect("twice .* virtual +materialized$")
+    console.press("n").expect("only the target has").fill("bill_no", "CHAR(12)", "nature")
+    console.press("Enter").at("people", r"› \[x\] +bill_no +from nature +new +CHAR\(12\)")
+    add(console.press("Enter").at("bill_no"), "map").type("0: AR\r1: BR")
+    console.expect("^ +1 +1 +→ BR$", "^ +2 +0 +→ AR$").press("C-s").at("bill_no")
+    add(console, "sequence").fill(10).expect("^ +3 +1 +→ BR0000000002$").press("Enter")
+    console.at("bill_no").press("Escape").at("people", "bill_no .* map, sequence$")
+    console.press("n").expect("only the target has").fill("Phone", "INT").press("Enter")
+    console.expect("a column Phone already").press("Tab").fill("spare", None, "id").press("Enter")
+    console.at("people", r"› \[x\] +spare").press("x").expect("Remove the new column spare")
+    console.press("y").at("people").expect(without="spare")
+    console.press("u").expect("unlisted columns are refused")
+
+    console.press("p").at("plan", "Ready to launch").type("/CREATE TABLE\r")
+    console.expect("`kind` (?i:int)", r"`bill_no` (?i:char)\(12\)", without="`scratch`|GENERATED")
+    console.press("Escape").expect(without="^ /").press("Escape").at("people")
+    console.press("s").expect("─ Save").press("Enter").expect("Replace it").press("y")
+    console.expect("rowboat run").press("Enter").at("people")
+    console.press("Escape").at("tables", "people .* 5 columns reshaped")
+    console.launch().expect(": done").quit()
+
+    equal(copy.column("SELECT CONCAT_WS(' ', phone, kind, twice, bill_no) FROM people WHERE id < 3"),
+          ["138****8001 1 2 BR0000000001", "138****8002 0 4 AR0000000001"])
+    equal(copy.count("people"), 20)
+    lacks(copy.definition("people"), "scratch", "nature")
+    contains(profile.read_text(), "where: id <= ${LAST}\n", "unlisted_columns: refuse\n",
+             "- replace: {start: 3, length: 4, with: '****'}\n", "nature: {to: kind, type: INT}\n",
+             "scratch: {skip: true}\n", "- map: {values: {0: AR, 1: BR}}\n", "id: {}\n")
+
+
+@test
+def a_missing_key_is_asked_for_and_reaches_the_job_but_no_file():
+    shop, copy, rowboat = server.database(PEOPLE), server.absent(), Rowboat()
+    console = columns(rowboat, rowboat.profile(shop, copy, "shop.yaml"))
+    go_to(console, "email").press("Enter").at("email").press("a").at("add").type("mask\r")
+    console.at("mask", "ROWBOAT_KEY, which is not set").press("C-t").expect("─ Key")
+    console.type("a secret of some length\r").at("mask", r"user1@example.com +→ \S+@\S+$")
+    masked = console.text.split("user1@example.com")[1].split()[1]
+    lacks(masked, "user1")
+    console.press("Enter").at("email").press("s").expect("─ Save").fill("masked.yaml")
+    console.press("Enter").expect("rowboat run").press("Enter").at("email")
+    console.launch().expect(": done").quit()
+    equal(copy.value("SELECT email FROM people WHERE id = 1"), masked)
+    contains((rowboat.home / "masked.yaml").read_text(), "ROWBOAT_KEY")
+    for file in rowboat.home.iterdir():
+        assert b"a secret" not in file.read_bytes(), f"{file} holds the key"
+    columns(rowboat, "masked.yaml").expect("ROWBOAT_KEY, which is not set", "Ctrl-T key")
+
+
+@test
+def pasted_code_drops_rows_and_a_mended_chain_takes_the_rejects():
+    shop, copy, rowboat = server.database(PEOPLE), server.absent(), Rowboat()
+    profile = rowboat.profile(shop, copy, settings={"error_limit": 100})
+    console = columns(rowboat, profile).press("r").at("rows").press("a").at("add", "lua")
+    console.expect(without="substr").type("lua\r").at("lua")
+    console.paste("local id = tonumber(row.id)\nif id <= 5 then\n\tdrop()\nend\n")
+    console.expect(r"│ drop\(\) *$", "5 dropped", r"^ +1 .*→ \(the row is dropped\)$")
+    console.type("if id == 29 then reject('odd one') end").expect(r"^ +29 .*rejected: .*odd one")
+    console.press("C-s").at("rows").press("s").expect("─ Save").press("Enter").expect("Replace it")
+    console.press("y").expect("rowboat run").press("Enter").at("rows")
+    matches(profile.read_text(), r"(?s)lua: .*row\.id\).*drop")
+    console.launch().expect("24 written, 1 rejected, 5 filtered", "FILTERED +REJECTS")
+
+    console.press("Escape").at("jobs").press("m").at("tables", "rows reshaped")
+    console.press("Enter").at("people", "Whole rows: lua").press("r", "Enter").at("lua")
+    console.press("C-u").expect("5 dropped ─").press("C-s").at("rows")
+    console.press("s").expect("─ Save").press("Enter").expect("Replace it").press("y")
+    console.expect("rowboat run").press("Enter").at("rows")
+    for screen in ("people", "tables", "jobs"):
+        console.press("Escape").at(screen)
+    console.press("x").at("rejects", "odd one").press("R").expect("Reload and retry").press("y")
+    console.at("rejects", "No rejected rows are left")
+    rowboat.await_state("done")
+    equal(copy.count("people"), 25)
+
+
+main()
