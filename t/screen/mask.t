@@ -117,6 +117,7 @@ def pasted_code_drops_rows_and_a_mended_chain_takes_the_rejects():
     console.paste("local id = tonumber(row.id)\nif id <= 5 then\n\tdrop()\nend\n")
     console.expect(r"│ drop\(\) *$", "5 dropped", r"^ +1 .*→ \(the row is dropped\)$")
     console.type("if id == 29 then reject('odd one') end").expect(r"^ +29 .*rejected: .*odd one")
+    console.press("Escape").expect("lose what you typed").press("n").at("lua", "odd one")
     console.press("C-s").at("rows").press("s").expect("─ Save").press("Enter").expect("Replace it")
     console.press("y").expect("rowboat run").press("Enter").at("rows")
     matches(profile.read_text(), r"(?s)lua: .*row\.id\).*drop")

@@ -95,7 +95,7 @@ static void open_for_new(Editing *editing)
     const char *column = editing->column;
     Form *form = dialog_form(
         dialog_open(editing->shaping->app, &ops, editing, "A column that only the target has."));
-    form_add(form, "Name", column, NULL);
+    form_add(form, "Name", column, "It comes after the columns of the source.");
     form_add(form, "Type", column ? entry_text(entry, column, "type") : NULL,
              "As in CREATE TABLE, such as CHAR(12). Left empty, it is that of the From column.");
     form_add(form, "From", column ? entry_text(entry, column, "from") : NULL,

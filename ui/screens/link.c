@@ -1,5 +1,6 @@
 /* One transformer of a chain: its form, over sample rows that follow each key. */
 #include "base/list.h"
+#include "ui/screens/dialog.h"
 #include "ui/screens/shaping.h"
 #include "ui/widgets/arguments.h"
 
@@ -66,6 +67,25 @@ static bool lacks_key(const void *self)
     return ((const Link *)self)->trial.missing_key;
 }
 
+static bool discard(App *app, const Form *form, void *self, GError **error)
+{
+    (void)form, (void)error;
+    app_close(app, self);
+    return true;
+}
+
+static void ask_discard(void *self)
+{
+    static const DialogOps ops = {"Discard", "discard", STYLE_WARNING, discard, NULL};
+    dialog_open(((Link *)self)->shaping->app, &ops, self,
+                "Go back, and lose what you typed? Ctrl-S in the form keeps it.");
+}
+
+static bool holds_work(const void *self)
+{
+    return arguments_hold_work(((const Link *)self)->arguments);
+}
+
 static const Action ACTIONS[] = {
     {{PRESS_ENTER, PRESS_CONTROL('S')},
      "apply",
@@ -73,6 +93,7 @@ static const Action ACTIONS[] = {
      apply,
      NULL},
     {{PRESS_CONTROL('T')}, "key", "Type the key that is missing", give_key, lacks_key},
+    {{PRESS_ESCAPE}, "back", "Go back, and leave the chain as it was", ask_discard, holds_work},
     {{0}, NULL, NULL, NULL, NULL},
 };
 

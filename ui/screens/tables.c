@@ -48,9 +48,11 @@ static void append_shape(GString *text, const TableSpec *spec)
         changed += column->from || column->to || column->type || column->skip ||
                    column->materialize || column->transform;
     if (changed > 0)
-        g_string_append_printf(text, " %s reshaped", text_amount(changed, "column").text);
+        g_string_append_printf(text, "%s %s reshaped", text->len ? "," : "",
+                               text_amount(changed, "column").text);
     if (spec->transform)
-        g_string_append(text, changed > 0 ? ", rows too" : " rows reshaped");
+        g_string_append_printf(text, "%s rows %s", text->len ? "," : "",
+                               changed > 0 ? "too" : "reshaped");
 }
 
 static void fill_options(SheetRow *cells, const DraftTable *choice)

@@ -173,6 +173,19 @@ bool arguments_changed(Arguments *arguments)
     return changed;
 }
 
+static bool is_untouched(const Argument *argument)
+{
+    return strcmp(argument->first, argument->field->text->str) == 0;
+}
+
+bool arguments_hold_work(const Arguments *arguments)
+{
+    FOR_EACH (const Argument, argument, arguments->all)
+        if (argument->field->lines && !is_untouched(argument))
+            return true;
+    return false;
+}
+
 /* Whether leaving it out says the same. */
 static bool is_default(const Argument *argument)
 {
@@ -229,7 +242,7 @@ Node *arguments_item(const Arguments *arguments, GError **error)
 {
     g_autoptr(Node) map = node_new(NODE_MAP);
     FOR_EACH (const Argument, argument, arguments->all) {
-        bool kept = argument->given && strcmp(argument->first, argument->field->text->str) == 0;
+        bool kept = argument->given && is_untouched(argument);
         if (!kept && is_default(argument))
             continue;
         Node *value = kept ? node_copy(argument->given) : read_argument(argument, error);

@@ -18,6 +18,9 @@ Form *arguments_form(const Arguments *arguments);
 /* Whether any field has changed since the last call. True at the first. */
 bool arguments_changed(Arguments *arguments);
 
+/* Whether a field of several lines has been changed: too much to lose by one key. */
+bool arguments_hold_work(const Arguments *arguments);
+
 /* In the shortest form. Only a list or a map that cannot be read is refused here. */
 Node *arguments_item(const Arguments *arguments, GError **error);
 
