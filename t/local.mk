@@ -6,11 +6,15 @@ check_PROGRAMS += t/unit/lane
 check_PROGRAMS += t/unit/misfit
 check_PROGRAMS += t/unit/options
 check_PROGRAMS += t/unit/profile
+check_PROGRAMS += t/unit/transform
+check_PROGRAMS += t/unit/transform_lua
+check_PROGRAMS += t/unit/transform_mask
 check_PROGRAMS += t/unit/translate
 check_PROGRAMS += t/unit/url
 
 # A line `FUZZERS += t/fuzz/NAME` for each t/fuzz/NAME.c.
 FUZZERS =
+FUZZERS += t/fuzz/chain
 FUZZERS += t/fuzz/definition
 FUZZERS += t/fuzz/options
 FUZZERS += t/fuzz/profile
@@ -49,7 +53,7 @@ fuzz:
 	$(srcdir)/t/fuzz/run '$(FUZZ_FLAGS)' $(FUZZERS)
 
 lint: config.h
-	cd $(srcdir) && t/lint -std=c11 $(DEFS) -I$(abs_builddir) $(OWN_DEFINES) -Isrc -I. \
+	cd $(srcdir) && t/lint -std=c11 $(DEFS) -I$(abs_builddir) $(OWN_DEFINES) -Isrc -I. -Isrc/transform \
 		$(DEPS_CFLAGS) $(CLIENT_CFLAGS) $(CURSES_CFLAGS) $(LUA_CFLAGS)
 
 .PHONY: check-values check-threads check-client bench fuzz lint

@@ -125,7 +125,7 @@ static int read_global(lua_State *lua)
                       g_strv_contains(WITHHELD, name)
                           ? "'%s' is not available in a transformer"
                           : "'%s' is not defined; a column is read as row.NAME",
-                      name);
+                      strchr(name, '\'') ? "?" : name);
 }
 
 static int write_global(lua_State *lua)

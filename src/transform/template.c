@@ -110,7 +110,7 @@ const Transformer TEMPLATE = {
     .help = "In the text, {name} stands for that column of the source's row, before its own "
             "transformers, and {} for the value so far. {{ and }} are the braces themselves. If "
             "any of them is NULL so is the result, unless if_null is given.",
-    .example = "template: \"{first_name} {last_name}\"",
+    .example = "template: \"{first} {last}\"",
     .parameters =
         (const Parameter[]){
             {"text", PARAMETER_TEXT, .help = "the result, with {column} for each column",
