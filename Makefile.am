@@ -12,7 +12,7 @@ rowboat_SOURCES =
 rowboat_LDADD = $(LDADD) $(CURSES_LIBS)
 
 dist_man_MANS =
-EXTRA_DIST = bootstrap docs profiles t .ci .clang-format .clang-tidy .gitignore
+EXTRA_DIST = bootstrap docs plugins profiles t .ci .clang-format .clang-tidy .gitignore
 
 # Whole folders are shipped, and a build in the tree leaves its products among the tests.
 dist-hook:

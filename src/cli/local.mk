@@ -25,6 +25,7 @@ rowboat_SOURCES += \
 	src/cli/commands/resume.c \
 	src/cli/commands/run.c \
 	src/cli/commands/status.c \
+	src/cli/commands/transformers.c \
 	src/cli/commands/verify.c \
 	src/main.c
 

@@ -272,6 +272,38 @@ json_object *json_of_preview(const TableSpec *spec, const Preview *preview)
     return object;
 }
 
+static json_object *json_of_parameter(const Parameter *parameter)
+{
+    json_object *object = json_object_new_object();
+    json_object *choices = parameter->choices ? json_object_new_array() : NULL;
+    for (const char *const *choice = parameter->choices; choice && *choice; choice++)
+        json_object_array_add(choices, json_object_new_string(*choice));
+    add_text(object, "name", parameter->name);
+    add_text(object, "type", PARAMETER_TYPE_NAMES[parameter->type]);
+    add_flag(object, "required", parameter->required);
+    add_flag(object, "short", parameter->is_short);
+    add_text(object, "default", parameter->fallback);
+    json_object_object_add(object, "choices", choices);
+    add_text(object, "help", parameter->help);
+    return object;
+}
+
+json_object *json_of_transformer(const Transformer *transformer)
+{
+    json_object *object = json_object_new_object(), *parameters = json_object_new_array();
+    for (const Parameter *parameter = transformer->parameters; parameter->name; parameter++)
+        json_object_array_add(parameters, json_of_parameter(parameter));
+    add_text(object, "name", transformer->name);
+    add_text(object, "summary", transformer->summary);
+    add_text(object, "help", transformer->help);
+    add_text(object, "example", transformer->example);
+    add_flag(object, "repeatable", transformer->repeatable);
+    add_flag(object, "for_rows", transformer->for_rows);
+    add_text(object, "plugin", transformer->plugin);
+    json_object_object_add(object, "parameters", parameters);
+    return object;
+}
+
 char *json_to_text(json_object *value, bool indent)
 {
     int style = JSON_C_TO_STRING_NOSLASHESCAPE |

@@ -7,6 +7,7 @@
 #define ROWBOAT_JSON_H
 
 #include "job/preview.h"
+#include "transform/transformer.h"
 
 #include <json_object.h>
 
@@ -25,6 +26,7 @@ json_object *json_of_rejects(const GPtrArray *groups); /* RejectGroup */
 json_object *json_of_log_line(const LogLine *line);
 json_object *json_of_plan(const Profile *profile, const Plan *plan);
 json_object *json_of_preview(const TableSpec *spec, const Preview *preview);
+json_object *json_of_transformer(const Transformer *transformer);
 
 /* As text that cannot steer a terminal: indented, or on one line. */
 char *json_to_text(json_object *value, bool indent);

@@ -29,18 +29,15 @@ static char *suggest(const char *word, GPtrArray *names, const char *otherwise)
     return nearest ? g_strdup_printf("did you mean %s?", nearest) : g_strdup(otherwise);
 }
 
-static bool refuse_name(const Node *item, const char *name, GError **error)
+char *transformer_unknown(const char *name)
 {
-    const char *problem = list_at(transformer_problems(), 0);
-    if (problem)
-        return refuse_at(item, error, "there is no transformer %s, and a plug-in was left out: %s",
-                         document_excerpt(name).text, problem);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const Transformer, transformer, transformer_list())
         g_ptr_array_add(names, (char *)transformer->name);
     g_autofree char *mend = suggest(name, names, "`rowboat transformers` lists them");
-    return refuse_at(item, error, "there is no transformer %s; %s", document_excerpt(name).text,
-                     mend);
+    const char *problem = list_at(transformer_problems(), 0);
+    return g_strdup_printf("there is no transformer %s; %s%s", document_excerpt(name).text,
+                           problem ? "a plug-in was left out: " : "", problem ? problem : mend);
 }
 
 static bool refuse_parameter(const Transformer *transformer, const Node *given, GError **error)
@@ -182,8 +179,10 @@ bool stage_read(Stage *stage, const Node *item, GError **error)
                          "each item of a transform is one transformer with its parameters inside "
                          "it, such as \"- substr: {start: 0, length: 4}\"");
     const Transformer *transformer = transformer_find(name);
-    if (!transformer)
-        return refuse_name(item, name, error);
+    if (!transformer) {
+        g_autofree char *why = transformer_unknown(name);
+        return refuse_at(item, error, "%s", why);
+    }
     const char *clash = transformer_clash(transformer);
     if (clash)
         return refuse_at(item, error, "%s", clash);

@@ -58,6 +58,9 @@ const Transformer *transformer_find(const char *name);
 /* char *: why each plug-in that could not be used was left out. */
 const GPtrArray *transformer_problems(void);
 
+/* Says that no transformer has that name, and what may be meant. */
+char *transformer_unknown(const char *name);
+
 /* NULL if there is none. A NULL name asks for the one that the short form fills. */
 const Parameter *transformer_parameter(const Transformer *transformer, const char *name);
 
