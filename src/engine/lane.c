@@ -109,7 +109,8 @@ bool lane_keep_layout(Worker *worker, Lane *lane, GError **error)
         return fail(error, ERROR_FAILED, "its columns in the state file are damaged");
     read_take(lane, layout);
     g_autoptr(GError) cause = NULL;
-    return lane_shaper(lane, worker, &cause) ||
+    lane_shaper(lane, worker, &cause);
+    return !cause ||
            fail(error, ERROR_FAILED,
                 "%s, and is needed now; undo the change to the target or the profile, or resume "
                 "with --redo %s",

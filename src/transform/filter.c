@@ -80,7 +80,9 @@ static int compare_numbers(const Number *a, const Number *b)
 {
     if (sign_of(a) != sign_of(b))
         return sign_of(a) - sign_of(b);
-    return sign_of(a) * (a->point != b->point ? a->point - b->point : strcmp(a->digits, b->digits));
+    if (a->point != b->point)
+        return sign_of(a) * (a->point - b->point);
+    return a->negative ? strcmp(b->digits, a->digits) : strcmp(a->digits, b->digits);
 }
 
 /* False if the cell is not of the filter's kind. */

@@ -88,13 +88,14 @@ Layout *layout_to_read(const Shape *shape, const Layout *out)
 
 Layout *layout_recall(const GPtrArray *columns, const Table *table)
 {
-    g_autoptr(Layout) layout = layout_new();
+    FOR_EACH (const Column, stored, columns)
+        if (!table_column(table, stored->name))
+            return NULL;
+    Layout *layout = layout_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Column, stored, columns) {
         Column *column = table_column(table, stored->name);
-        if (!column)
-            return NULL;
         layout_add(layout, column, !g_hash_table_add(seen, column));
     }
-    return g_steal_pointer(&layout);
+    return layout;
 }

@@ -231,7 +231,8 @@ static bool compile(Stage *stage, Script *script, GError **error)
         !sandbox_load(sandbox, script->for_row ? "local row = ...; " : "local row, value = ...; ",
                       &line)) {
         Node place = place_of(stage, line);
-        return refuse_at(&place, error, "lua: %s", sandbox->why->str);
+        refuse_at(&place, error, "lua: %s", sandbox->why->str);
+        return false;
     }
     lua_rawsetp(sandbox->lua, LUA_REGISTRYINDEX, &FUNCTION);
     script->scan = lua_scan_new(stage_text(stage, "code"));

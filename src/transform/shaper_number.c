@@ -94,7 +94,7 @@ static bool draw_numbers(Slot *slot, Issuer issue, void *data, GError **error)
 {
     g_autoptr(GPtrArray) tallies = list_new(tally_free);
     g_autoptr(GHashTable) by_input = g_hash_table_new(hash_cell, equal_cells);
-    g_autofree Tally **of_row = g_new0(Tally *, slot->inputs->rows);
+    Tally **of_row = g_new0(Tally *, slot->inputs->rows);
     for (guint row = 0; row < slot->inputs->rows; row++) {
         Cell input = batch_cell(slot->inputs, row, 0);
         if (input.null || *number_of(slot, row) != NO_NUMBER)
@@ -108,13 +108,13 @@ static bool draw_numbers(Slot *slot, Issuer issue, void *data, GError **error)
         tally->demand.count++;
         of_row[row] = tally;
     }
-    if (tallies->len > 0 && !issue(tallies, data, error))
-        return false;
-    for (guint row = 0; row < slot->inputs->rows; row++)
+    bool issued = tallies->len == 0 || issue(tallies, data, error);
+    for (guint row = 0; issued && row < slot->inputs->rows; row++)
         if (of_row[row])
             *number_of(slot, row) =
                 g_array_index(of_row[row]->demand.numbers, gint64, of_row[row]->used++);
-    return true;
+    g_free(of_row);
+    return issued;
 }
 
 static bool finish_chains(Shaper *shaper, Slot *slot, bool *failed, GError **error)
@@ -127,7 +127,7 @@ static bool finish_chains(Shaper *shaper, Slot *slot, bool *failed, GError **err
         if (*number_of(slot, row) > last)
             return fail(error, ERROR_FAILED,
                         "the sequence of column %s has overflowed: its width has room for no "
-                        "number above %s; raise `width` in the profile",
+                        "number above %s; raise `width` in the profile, and resume with --reload",
                         slot->column->to, text_count(last).text);
         shaper_revisit(shaper, row);
         ChainEnd end = chain_count(slot->chain, &value, *number_of(slot, row), &shaper->row);
@@ -147,9 +147,10 @@ bool shaper_number(Shaper *shaper, Issuer issue, void *data, GError **error)
 {
     if (shaper->counting->len == 0)
         return true;
-    g_autofree bool *failed = g_new0(bool, shaper->batch->rows + 1);
+    bool *failed = g_new0(bool, shaper->batch->rows + 1), done = true;
     FOR_EACH (Slot, slot, shaper->counting)
-        if (!draw_numbers(slot, issue, data, error) || !finish_chains(shaper, slot, failed, error))
-            return false;
-    return true;
+        done = done && draw_numbers(slot, issue, data, error) &&
+               finish_chains(shaper, slot, failed, error);
+    g_free(failed);
+    return done;
 }

@@ -123,7 +123,7 @@ static void test_failures_hold_no_values(void)
         g_autoptr(Rig) rig = rig_new(ITEMS[i], "text");
         for (const char *const *value = (const char *const[]){"4711z", "'4711", "z'4711'", NULL};
              *value; value++) {
-            g_assert_cmpint(*rig_run(rig, *value), ==, '!');
+            g_assert_true(g_str_has_prefix(rig_run(rig, *value), "!"));
             g_assert_null(strstr(rig->result, "4711"));
         }
     }

@@ -14,10 +14,10 @@ bool array_offered(MYSQL *mysql)
 bool array_execute(MYSQL_STMT *statement, const char *sql, const Batch *rows)
 {
     gsize cells = (gsize)rows->rows * rows->columns;
-    g_autofree MYSQL_BIND *binds = g_new0(MYSQL_BIND, rows->columns);
-    g_autofree const char **data = g_new(const char *, cells);
-    g_autofree unsigned long *lengths = g_new(unsigned long, cells);
-    g_autofree char *nulls = g_malloc(cells);
+    MYSQL_BIND *binds = g_new0(MYSQL_BIND, rows->columns);
+    const char **data = g_new(const char *, cells);
+    unsigned long *lengths = g_new(unsigned long, cells);
+    char *nulls = g_malloc(cells);
     for (guint column = 0; column < rows->columns; column++) {
         gsize first = (gsize)column * rows->rows;
         binds[column] = (MYSQL_BIND){.buffer_type = MYSQL_TYPE_LONG_BLOB,
@@ -31,9 +31,14 @@ bool array_execute(MYSQL_STMT *statement, const char *sql, const Batch *rows)
             nulls[first + row] = cell.null ? STMT_INDICATOR_NULL : STMT_INDICATOR_NONE;
         }
     }
-    return mysql_stmt_prepare(statement, sql, strlen(sql)) == 0 &&
-           mysql_stmt_attr_set(statement, STMT_ATTR_ARRAY_SIZE, &rows->rows) == 0 &&
-           mysql_stmt_bind_param(statement, binds) == 0 && mysql_stmt_execute(statement) == 0;
+    bool done = mysql_stmt_prepare(statement, sql, strlen(sql)) == 0 &&
+                mysql_stmt_attr_set(statement, STMT_ATTR_ARRAY_SIZE, &rows->rows) == 0 &&
+                mysql_stmt_bind_param(statement, binds) == 0 && mysql_stmt_execute(statement) == 0;
+    g_free(binds);
+    g_free((void *)data);
+    g_free(lengths);
+    g_free(nulls);
+    return done;
 }
 
 #else

@@ -272,7 +272,7 @@ static bool write_without_undo(Writer *writer, const Batch *batch, Written *writ
 bool writer_write(Writer *writer, const Batch *batch, Written *written, GError **error)
 {
     g_array_set_size(writer->rows, 0);
-    g_autofree bool *refused = g_new0(bool, batch->rows + 1);
+    bool *refused = g_new0(bool, batch->rows + 1);
     FOR_EACH (const Reject, reject, written->rejects)
         refused[reject->row] = true;
     for (guint row = 0; row < batch->rows; row++) {
@@ -284,6 +284,7 @@ bool writer_write(Writer *writer, const Batch *batch, Written *written, GError *
         else
             g_array_append_val(writer->rows, row);
     }
+    g_free(refused);
     return writer->mapping->target->transactional
                ? write_with_undo(writer, batch, written, error)
                : write_without_undo(writer, batch, written, error);
