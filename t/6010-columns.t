@@ -174,4 +174,21 @@ def a_write_mode_that_would_hide_collisions_is_refused():
                write="replace")
 
 
+@test
+def a_column_gets_the_character_set_that_its_values_need():
+    source = maria.database("CREATE TABLE people (id INT PRIMARY KEY, bent VARCHAR(9) NOT NULL DEFAULT 'x',"
+                            " name VARCHAR(9) CHARACTER SET gbk) CHARACTER SET latin1;"
+                            "INSERT INTO people VALUES (1, _latin1 X'E4B8ADE69687', '张三')")
+    columns = {"bent": {"transform": ["reinterpret"]}, "again": {"from": "name"}}
+    for server in servers.values():
+        rowboat, profile, copy = job(source, columns, server.absent())
+        rowboat.run("run", profile, "--verify")
+        equal(copy.sql("SELECT bent, again FROM people"), [("中文", "张三")])
+        matches(copy.definition("people"), r"`bent` varchar\(9\) CHARACTER SET utf8mb4.* NOT NULL DEFAULT 'x'")
+
+    made = maria.database("CREATE TABLE people (id INT, bent TEXT, name TEXT, again TEXT) CHARACTER SET latin1")
+    rowboat, profile, _ = job(source, columns, made)
+    contains(rowboat.run("plan", profile).lines("warning"), "column bent is latin1", "utf8mb4")
+
+
 main()

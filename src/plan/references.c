@@ -82,7 +82,7 @@ static void check_joined(Planner *planner, const PlannedTable *child, const Shap
 {
     if (!ours || !theirs || !ours->made || !theirs->made)
         return;
-    if (child->creates && (ours->spec->type || theirs->spec->type) &&
+    if (child->creates && (ours->type || theirs->type) &&
         !can_be_referred_to_alike(ours->made, theirs->made))
         planner_remark(planner, SEVERITY_ERROR, "reference", child->spec->to,
                        "column %s is %s and refers to %s.%s, which is %s; give both one `type`",

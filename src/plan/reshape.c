@@ -164,7 +164,7 @@ static void follow_in_key(const Rewrite *rewrite, Element *key)
     FOR_EACH (GPtrArray, part, parts) {
         const ShapeColumn *column = column_at(rewrite->shape, part, 0, false);
         const ShapeColumn *gone = follow(rewrite->shape, part, (Span){0, part->len}, false);
-        if (!gone && column && column->spec->type && !suit_part(rewrite, key, part, column->made))
+        if (!gone && column && column->type && !suit_part(rewrite, key, part, column->made))
             gone = column;
         g_autofree char *text = tokens_join(part);
         if (gone)

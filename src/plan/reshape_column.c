@@ -79,7 +79,7 @@ static void retype(Planner *planner, const PlannedTable *table, Element *element
                                              "ON UPDATE ?", "CHECK"};
     GPtrArray *tokens = element->tokens;
     const Column *made = column->made;
-    g_autoptr(GPtrArray) given = declaration_scan(column->spec->type, NULL);
+    g_autoptr(GPtrArray) given = declaration_scan(column->type, NULL);
     tokens_remove(tokens, 2, declaration_after_type(tokens, 1));
     for (guint i = 0; i < G_N_ELEMENTS(OF_THE_TYPE); i++)
         strip(tokens, OF_THE_TYPE[i]);
@@ -129,8 +129,7 @@ static void add_column(Planner *planner, const PlannedTable *table, Definition *
                        column->name);
         return;
     }
-    g_autoptr(GPtrArray) given =
-        column->spec->type ? declaration_scan(column->spec->type, NULL) : NULL;
+    g_autoptr(GPtrArray) given = column->type ? declaration_scan(column->type, NULL) : NULL;
     g_autofree char *type = given ? tokens_join(given) : g_strdup(column->made->type);
     g_autofree char *sql = sql_format("{name} {sql}", column->to, type);
     definition_add(definition, sql);
@@ -151,7 +150,7 @@ void reshape_column(Planner *planner, const PlannedTable *table, Definition *def
     }
     if (column->materialized)
         strip_generation(element->tokens);
-    if (column->spec->type)
+    if (column->type)
         retype(planner, table, element, column);
     tokens_set_name(element->tokens, 0, column->to);
     g_free(element->name);

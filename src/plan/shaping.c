@@ -55,6 +55,13 @@ static void check_results(Planner *planner, const PlannedTable *table, const Sha
                        "the transformers of column %s may give %s, and rows with more than %s "
                        "holds will be rejected; if there are such rows, %s",
                        to->name, text_amount(results->most, "character").text, to->type, mend);
+    if (column->chain && chain_traits(column->chain)->widens &&
+        g_strcmp0(to->charset, "latin1") == 0)
+        planner_remark(
+            planner, SEVERITY_WARNING, "fit", name,
+            "column %s is latin1, so mended text that latin1 lacks will be rejected; %s, "
+            "with CHARACTER SET utf8mb4",
+            to->name, mend);
     if (results->nullable && !to->nullable && column->origin)
         planner_remark(planner, SEVERITY_WARNING, "fit", name,
                        "the transformers of column %s may give NULL, which it does not allow, so "

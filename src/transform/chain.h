@@ -64,6 +64,7 @@ typedef struct {
     bool issues;                /* it makes up values that a row is to keep: numbers, UUIDs */
     bool disguises;             /* it is there to hide the source's values: a mask, a digest */
     bool collides;              /* it is known to give one result for different values */
+    bool widens;                /* its results are meant to leave the input's character set */
     const Counter *counter;     /* or NULL */
     const char *const *secrets; /* the environment variables that hold its keys, then NULL */
 } ChainTraits;

@@ -29,6 +29,7 @@ static bool open_reinterpret(Stage *stage, Setup *setup, GError **error)
     self->rejects = stage_choice(stage, "otherwise") == OTHERWISE_REJECT;
     setup->out.least = (setup->in.least + 3) / 4;
     setup->out.most = setup->in.most;
+    setup->traits->widens = true;
 
     /* A Unicode column may hold text that passed through latin1 on its way in. */
     const char *stored = setup->in.column ? setup->in.column->charset : NULL;
@@ -96,8 +97,8 @@ const Transformer REINTERPRET = {
     .summary = "mend UTF-8 or other text that was stored as latin1",
     .help = "Takes the bytes that the value has in latin1, and reads them in the character set "
             "that they were really written in. It also mends a Unicode column that was filled "
-            "through a latin1 connection. Give the column a type whose character set can hold the "
-            "result.",
+            "through a latin1 connection. A column that rowboat makes becomes utf8mb4, unless it "
+            "has a type.",
     .example = "reinterpret: utf8",
     .parameters =
         (const Parameter[]){

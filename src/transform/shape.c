@@ -48,6 +48,7 @@ static Outline outline_of(const Column *column)
 static void shape_column_free(ShapeColumn *column)
 {
     chain_free(column->chain);
+    g_free(column->type);
     g_free(column);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     bool materialized;      /* the source computes it, and the target is to store it */
     bool repeatable;        /* its row alone decides its value */
     bool issues;            /* its value is made up once, and then kept */
+    char *type;             /* the spec's, or one that its values call for; else NULL */
     Column *cells;          /* in shape->table; NULL when it is skipped or is given no value */
     Column *made;           /* in shape->made; NULL when it is skipped or has no type */
 } ShapeColumn;

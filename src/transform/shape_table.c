@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "profile/document.h"
+#include "schema/collation.h"
 #include "schema/declaration.h"
 
 static Table *table_like(const Table *source)
@@ -47,17 +48,33 @@ static Column *describe_cells(const ShapeColumn *column)
     return cells;
 }
 
+/* NULL where the model's own definition, or for a new column the table's defaults, will do. */
+static char *imply_type(const Shape *shape, const ShapeColumn *column, const Column *model)
+{
+    if (!model || !model->charset || !shape->source->collation)
+        return NULL;
+    bool widens = column->chain && chain_traits(column->chain)->widens;
+    const char *needed = widens ? "utf8mb4" : model->charset;
+    g_autofree char *otherwise =
+        column->own ? g_strdup(model->charset) : collation_charset(shape->source->collation);
+    return g_str_equal(needed, otherwise)
+               ? NULL
+               : g_strconcat(model->type, " CHARACTER SET ", needed, NULL);
+}
+
 static bool describe_made(const Shape *shape, ShapeColumn *column, GError **error)
 {
     const Column *model = column->own ? column->own : column->origin;
     g_autoptr(Column) untyped = model ? derive(column, model) : NULL;
-    if (!column->spec->type) {
+    column->type =
+        column->spec->type ? g_strdup(column->spec->type) : imply_type(shape, column, model);
+    if (!column->type) {
         column->made = g_steal_pointer(&untyped);
         return true;
     }
     g_autoptr(GError) cause = NULL;
-    column->made = declaration_column(column->to, column->spec->type, untyped,
-                                      shape->source->collation, &cause);
+    column->made =
+        declaration_column(column->to, column->type, untyped, shape->source->collation, &cause);
     return column->made || refuse_at(&(Node){.line = column->spec->line}, error,
                                      "the type of column %s: %s", column->name, cause->message);
 }
