@@ -203,7 +203,7 @@ static void test_refusals(void)
         {ENDS "tables:\n  - from: a\n    where: !deleted\n", "line 5", "quotes"},
         {ENDS "tables:\n  - from: a\n    where: a > ${B}\n", "line 5", "--var B=VALUE"},
         {ENDS "tables:\n  - from: a\n    where: a > ${B\n", "line 5", "$${"},
-        {ENDS "tables:\n  - from: a\n    columns: {}\n", "line 5", "unknown key \"columns\""},
+        {ENDS "tables:\n  - from: a\n    colums: {}\n", "line 5", "unknown key \"colums\""},
         {ENDS "tables: [{from: a, write: merge}]", "line 3", "insert, ignore, replace or upsert"},
         {ENDS "tables: [{from: a, key: [id, ID]}]", "line 3", "twice"},
         {ENDS "tables: [{from: a, create: no, existing_rows: recreate}]", "line 3", "truncate"},

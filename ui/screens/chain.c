@@ -64,9 +64,10 @@ static void refresh(void *self)
         return;
     screen->version = screen->shaping->version;
     guint place = current_place(screen), before = length_of(screen);
-    g_autoptr(Node) old = screen->chain;
+    Node *old = screen->chain;
     screen->chain = entry_chain(screen->shaping->entry, screen->column);
     sheet_set_items(screen->sheet, screen->chain->children);
+    node_free(old);
     go_to(screen, before > 0 && length_of(screen) > before ? before : place);
 }
 
