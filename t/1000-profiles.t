@@ -28,7 +28,8 @@ def the_manual_has_exactly_the_keys_that_are_accepted():
     places = [stray, f"source: {stray}", f"source: {NOWHERE}\ntarget: {stray}",
               *(ENDS + place.replace("*", stray) for place in (
                   "settings: *", "settings: {error_limit: *}", "settings: {throttle: *}",
-                  "tables: [*]", "tables: [{from: t, create: *}]"))]
+                  "tables: [*]", "tables: [{from: t, create: *}]",
+                  "tables: [{from: t, columns: {c: *}}]"))]
     accepted = set()
     for text in places:
         accepted.update(re.split(", | or ", matches(refusal(text), "is one of (.*)")[1]))
