@@ -40,9 +40,12 @@ static bool print_results(const Outcome *outcome, GError **error)
         return show_state(call, error);
     if (outcome->goals & GOAL_RETRY) {
         gint64 left = outcome->status->rows.rejected;
-        print("Retried %s: %s landed, %s still rejected.",
+        gint64 filtered = outcome->status->rows.filtered - outcome->before->rows.filtered;
+        print("Retried %s: %s landed, %s%s%s still rejected.",
               text_amount(outcome->before->rows.rejected, "row").text,
-              text_count(outcome->before->rows.rejected - left).text, text_count(left).text);
+              text_count(outcome->before->rows.rejected - left - filtered).text,
+              filtered ? text_count(filtered).text : "", filtered ? " filtered, " : "",
+              text_count(left).text);
     }
     if (outcome->goals & GOAL_COPY) {
         show_tables(outcome->status, outcome->tables);

@@ -136,6 +136,10 @@ static bool open_target(Worker *worker, Lane *lane, GError **error)
         return fail(error, ERROR_FAILED,
                     "write: upsert needs a unique key of the target on the columns that identify "
                     "a row; add one, and resume");
+    /* In a table that was empty, a row could only overwrite one that shaping has made its like. */
+    bool merges = record->owned && !*lane->spec->before && lane->spec->write != WRITE_IGNORE &&
+                  shape_rekeys(lane->shape, lane->target);
+    lane->mode = merges ? WRITE_INSERT : lane->spec->write;
     lane->serial = !lane->target->transactional;
     lane->untriggered = steps_make_bare(worker->run, record->to);
     lane->reading.find_inexact = true;

@@ -3,8 +3,6 @@
 #include "base/list.h"
 #include "schema/value.h"
 
-enum { SHOWN_COLUMNS = 3, SHOWN_CHARACTERS = 60 };
-
 static bool is_computed_from_changes(const Shape *shape, const ShapeColumn *column)
 {
     FOR_EACH (const ShapeColumn, other, column->own ? shape->columns : NULL)
@@ -47,6 +45,7 @@ static void find_by_source(Comparison *comparison)
     if (finders->len == comparison->key->len)
         return;
     g_ptr_array_set_size(finders, 0);
+    comparison->key_is_computed = true;
     const Key *identity = table_identity(shape->source);
     for (guint i = 0; identity && i < identity->parts->len; i++)
         g_ptr_array_add(finders, (void *)g_array_index(identity->parts, KeyPart, i).column);
@@ -70,6 +69,22 @@ static void add_key(Comparison *comparison)
                         mapping->to->pdata[g_array_index(mapping->key, guint, i)]);
 }
 
+static void add_label(Comparison *comparison)
+{
+    const Mapping *mapping = comparison->mapping;
+    comparison->labels_as_rejects = true;
+    for (guint i = 0; i < mapping_label_size(mapping); i++) {
+        guint pair = mapping_label_pair(mapping, i), place;
+        bool compared =
+            g_ptr_array_find(comparison->columns[SIDE_SOURCE], mapping->from->pdata[pair], &place);
+        if (compared)
+            g_array_append_val(comparison->label, place);
+        comparison->labels_as_rejects &= compared && pair < mapping->written;
+    }
+    if (comparison->label->len == 0 && comparison->count > 0)
+        g_array_append_vals(comparison->label, &(guint){0}, 1);
+}
+
 static void leave_out(Comparison *comparison, const Column *column, const char *reason)
 {
     GString *text = comparison->left_out;
@@ -84,6 +99,7 @@ Comparison *comparison_new(const Shape *shape, const Mapping *mapping)
                                .columns = {g_ptr_array_new(), g_ptr_array_new()},
                                .finders = {g_ptr_array_new(), g_ptr_array_new()},
                                .key = g_array_new(FALSE, FALSE, sizeof(guint)),
+                               .label = g_array_new(FALSE, FALSE, sizeof(guint)),
                                .left_out = g_string_new(NULL)};
     for (guint i = 0; i < mapping->from->len; i++) {
         Column *from = mapping->from->pdata[i], *to = mapping->to->pdata[i];
@@ -102,6 +118,7 @@ Comparison *comparison_new(const Shape *shape, const Mapping *mapping)
         if (!g_ptr_array_find(mapping->to, column, NULL))
             leave_out(comparison, column, "only on the target");
     add_key(comparison);
+    add_label(comparison);
     return comparison;
 }
 
@@ -114,11 +131,12 @@ void comparison_free(Comparison *comparison)
         g_ptr_array_unref(comparison->finders[side]);
     }
     g_array_unref(comparison->key);
+    g_array_unref(comparison->label);
     g_string_free(comparison->left_out, TRUE);
     g_free(comparison);
 }
 
-/* The pairs; then the key as it is stored, to show it; then the finders. */
+/* The pairs; then those of the label, as they are stored; then the finders. */
 Layout *comparison_layout(const Comparison *comparison, Side side, bool with_key)
 {
     Layout *layout = layout_new();
@@ -129,8 +147,8 @@ Layout *comparison_layout(const Comparison *comparison, Side side, bool with_key
         layout_add(layout, own->pdata[i],
                    theirs && g_strcmp0(value_charset(own->pdata[i]), theirs));
     }
-    for (guint i = 0; with_key && i < comparison->key->len; i++)
-        layout_add(layout, own->pdata[g_array_index(comparison->key, guint, i)], false);
+    for (guint i = 0; with_key && i < comparison->label->len; i++)
+        layout_add(layout, own->pdata[g_array_index(comparison->label, guint, i)], false);
     FOR_EACH (const Column, column, with_key ? comparison->finders[side] : NULL)
         layout_add(layout, column, false);
     return layout;
@@ -190,18 +208,19 @@ void digest_take(Digest *digest, const Batch *batch, guint row)
     digest->key = XXH3_128bits(key->str, key->len);
 }
 
+void digest_spoil(Digest *digest)
+{
+    digest->row.high64 = ~digest->row.high64;
+}
+
 static char *show_key(const Digest *digest, const Batch *batch, guint row)
 {
     const Comparison *comparison = digest->comparison;
-    const GArray *key = comparison->key;
+    const GPtrArray *columns = comparison->columns[digest->side];
     GString *out = g_string_new(NULL);
-    for (guint i = 0; i < (key->len ? key->len : MIN(SHOWN_COLUMNS, comparison->count)); i++) {
-        const Column *column =
-            comparison->columns[digest->side]->pdata[key->len ? g_array_index(key, guint, i) : i];
-        Cell cell = batch_cell(batch, row, key->len ? comparison->count + i : i);
-        g_autofree char *value = value_show(column, cell, SHOWN_CHARACTERS);
-        g_string_append_printf(out, "%s%s=%s", out->len ? ", " : "", column->name, value);
-    }
+    for (guint i = 0; i < comparison->label->len; i++)
+        value_append_label(out, columns->pdata[g_array_index(comparison->label, guint, i)],
+                           batch_cell(batch, row, comparison->count + i));
     return g_string_free(out, FALSE);
 }
 
@@ -215,7 +234,7 @@ bool digest_keep(const Digest *digest, const Batch *batch, guint row, Scratch *s
         hashes[i] = (guint32)XXH3_64bits(form.data, form.length);
     }
     GString *packed = g_string_new(NULL);
-    for (guint i = count + digest->comparison->key->len; i < batch->columns; i++)
+    for (guint i = count + digest->comparison->label->len; i < batch->columns; i++)
         cell_pack(packed, batch_cell(batch, row, i));
 
     g_autoptr(GBytes) key_hash = g_bytes_new(&digest->key, sizeof digest->key);
@@ -237,5 +256,7 @@ char *comparison_changed_columns(const Comparison *comparison, const Mismatch *m
         if (source[i] != target[i])
             g_string_append_printf(out, "%s%s", out->len ? ", " : "", column->name);
     }
+    if (out->len == 0)
+        g_string_append(out, "a transformer fails on it");
     return g_string_free(out, FALSE);
 }

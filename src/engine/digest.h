@@ -17,6 +17,9 @@ typedef struct {
     GArray *key;               /* guint: the key's places among those; empty for no key */
     GPtrArray *columns[SIDES]; /* const Column: those pairs' */
     GPtrArray *finders[SIDES]; /* const Column: by which each server finds a key's rows, if any */
+    GArray *label;             /* guint: the places of those by which a row is named */
+    bool labels_as_rejects;    /* so that a row's name here is that of its reject */
+    bool key_is_computed;      /* so that the source's finders are not the key */
     GString *left_out;         /* for people: the columns that are not compared, and why */
 } Comparison;
 
@@ -42,6 +45,9 @@ void digest_free(Digest *digest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Digest, digest_free)
 
 void digest_take(Digest *digest, const Batch *batch, guint row);
+
+/* Makes the row that was taken last equal to no other, as a transformer has failed on it. */
+void digest_spoil(Digest *digest);
 
 /* Keeps the row that was taken last, from a batch that was read with its key, for matching. */
 bool digest_keep(const Digest *digest, const Batch *batch, guint row, Scratch *scratch,

@@ -164,7 +164,7 @@ static bool attempt_chunk(Worker *worker, Lane *lane, const Chunk *chunk, GError
         .lane = lane,
         .chunk = chunk,
         .target = target,
-        .delivery = {.worker = worker, .lane = lane, .chunk = chunk->id, .mode = lane->spec->write},
+        .delivery = {.worker = worker, .lane = lane, .chunk = chunk->id, .mode = lane->mode},
         .marker = {.kind = MARKER_CHUNK, .item = chunk->id, .token = chunk->token},
     };
     bool landed = transact(&attempt, error);

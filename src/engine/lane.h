@@ -19,6 +19,7 @@ typedef struct {
     Reading reading;       /* of `read` */
     bool null_keys;        /* a key may start with NULL */
     bool serial;           /* one worker at a time may have it */
+    WriteMode mode;        /* by which a copy or a retry writes */
     bool untriggered;      /* the target is known to have no triggers */
     void *own;             /* the pass's */
     GDestroyNotify free_own;

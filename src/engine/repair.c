@@ -21,6 +21,7 @@ typedef struct {
     gint64 *repaired;
     GPtrArray *key[SIDES]; /* const Column; empty when nothing identifies a row */
     bool unique;           /* the target has at most one row under each key */
+    bool key_is_computed;
     bool deletes, overwrites;
     GHashTable *held; /* the numbers of its rejects, by their keys */
     gint64 refused;
@@ -55,6 +56,7 @@ static bool open_repair(Worker *worker, Lane *lane, void *data, GError **error)
                                g_ptr_array_ref(comparison->finders[SIDE_TARGET])},
                        .unique = comparison->finders[SIDE_SOURCE]->len &&
                                  mapping_key_is_unique(lane->mapping),
+                       .key_is_computed = comparison->key_is_computed,
                        .deletes = record->owned && lane->spec->existing_rows != EXISTING_KEEP};
     FOR_EACH (const Column, column, repair->key[SIDE_TARGET])
         repair->unique &= !column->nullable;
@@ -78,6 +80,9 @@ static const char *find_obstacle(const Run *run, const Lane *lane)
     if (shape_issues(lane->shape) && !repair->unique)
         return "no unique key leads from a source row to its copy, so rows would lose the values "
                "that they were issued; `resume --redo` copies it again with new ones";
+    if (repair->key_is_computed && !repair->unique && repair->key[SIDE_SOURCE]->len > 0)
+        return "its key is transformed and is not unique on the target, so the source's rows under "
+               "it cannot be found; `resume --redo` copies it again";
     if (!repair->deletes && repair->key[SIDE_SOURCE]->len == 0)
         return "it has no key, and may have rows that are not the job's; name a `key` in the "
                "profile and resume with --reload";
@@ -130,7 +135,10 @@ static bool mend_range(Worker *worker, Lane *lane, Mend mend, const Range *range
     return ok;
 }
 
-/* Where a key is not unique, all the rows under it go and come again. */
+/*
+ * Where a key is not unique, all the rows under it go and come again. A row that matches is never
+ * overwritten by another that a transformer has given the same key.
+ */
 static bool calls_for(const Repair *repair, const Mismatch *mismatch, Mend mend)
 {
     bool in_source = mismatch->key[SIDE_SOURCE], in_target = mismatch->key[SIDE_TARGET];
@@ -138,7 +146,7 @@ static bool calls_for(const Repair *repair, const Mismatch *mismatch, Mend mend)
     if (mend == MEND_DELETE)
         return goes;
     if (mend == MEND_OVERWRITE)
-        return in_source && in_target && repair->overwrites;
+        return in_source && mismatch->unmatched[SIDE_TARGET] > 0 && repair->overwrites;
     return in_source && (goes || !in_target);
 }
 

@@ -133,10 +133,16 @@ static bool bucket_differs(const Sweep *sweep, guint bucket)
                   sizeof(Sum)) != 0;
 }
 
-static bool sweep_batch(Sweep *sweep, Digest *digest, const Batch *batch, GError **error)
+static bool sweep_batch(Sweep *sweep, Digest *digest, const Batch *batch, const GArray *failures,
+                        GError **error)
 {
-    for (guint row = 0; row < batch->rows; row++) {
+    for (guint row = 0, failure = 0; row < batch->rows; row++) {
         digest_take(digest, batch, row);
+        if (failures && failure < failures->len &&
+            g_array_index(failures, ShapeFailure, failure).row == row) {
+            digest_spoil(digest);
+            failure++;
+        }
         guint bucket = (guint)(digest->key.low64 % BUCKETS);
         Sum *sum = &sweep->sums[digest->side][bucket];
         if (!sweep->narrowing)
@@ -207,9 +213,9 @@ static bool sweep_range(Worker *worker, Sweep *sweep, const Range *range, GError
         for (Flank *flank = flanks; ok && flank < flanks + SIDES; flank++) {
             const Batch *batch;
             ok = feed_next(flank->feed, &batch, error);
-            if (batch && flank->shaper)
-                batch = shaper_run(flank->shaper, batch)->batch;
-            ok = ok && (!batch || sweep_batch(sweep, flank->digest, batch, error));
+            const Shaped *shaped = batch && flank->shaper ? shaper_run(flank->shaper, batch) : NULL;
+            ok = ok && (!batch || sweep_batch(sweep, flank->digest, shaped ? shaped->batch : batch,
+                                              shaped ? shaped->failures : NULL, error));
             more |= batch != NULL;
         }
     }
@@ -318,8 +324,10 @@ static bool finish_check(Worker *worker, Lane *lane, GError **error)
     pthread_mutex_unlock(&run->lock);
 
     /* A reject whose row the repair has written must not be written again by a retry. */
-    bool rejects_arrived = result->repaired && check->comparison && lane->record->rejected &&
-                           g_hash_table_size(check->absent) < MOST_ABSENT_KEYS;
+    guint absent = g_hash_table_size(check->absent);
+    bool rejects_arrived =
+        result->repaired && check->comparison && lane->record->rejected &&
+        (check->comparison->labels_as_rejects ? absent < MOST_ABSENT_KEYS : absent == 0);
     return (!rejects_arrived ||
             store_dismiss_rejects(run->store, lane->record->id, check->absent, error)) &&
            store_set_verification(run->store, lane->record->id, result, differences, error);

@@ -105,7 +105,7 @@ static bool cast(Rehearsal *rehearsal, const TableRecord *record, const TableSpe
     FOR_EACH (const ShapeColumn, before, now ? rehearsal->players[BEFORE].shape->columns : NULL) {
         const ShapeColumn *column = shape_named(now, before->name);
         if (!column || column->repeatable != before->repeatable ||
-            column->materialized != before->materialized ||
+            column->issues != before->issues || column->materialized != before->materialized ||
             g_strcmp0(sequence_name(column), sequence_name(before)) != 0)
             return false;
     }

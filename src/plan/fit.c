@@ -198,6 +198,7 @@ void check_fit(Planner *planner, const PlannedTable *table)
     for (guint i = 0; (existing || !shape->plain) && i < mapping->from->len; i++)
         check_column(planner, table, mapping->from->pdata[i], mapping->to->pdata[i]);
     check_unique_keys(planner, table, mapping);
+    check_reissue(planner, table, mapping);
     if (existing && !planner->priors)
         check_indexes(planner, table);
 }

@@ -98,6 +98,7 @@ void plan_creation(Planner *planner, const PlannedTable *table);
 void plan_shape(Planner *planner, PlannedTable *table);
 /* What the profile's columns and transformers put at risk, on the way to that table or to none. */
 void check_shape(Planner *planner, const PlannedTable *table, const Table *target);
+void check_reissue(Planner *planner, const PlannedTable *table, const Mapping *mapping);
 
 /* reshape.c: makes the source's definition that of the table's shape. */
 void reshape_definition(Planner *planner, const PlannedTable *table, Definition *definition);

@@ -40,6 +40,8 @@ static void check_results(Planner *planner, const PlannedTable *table, const Sha
     gint64 room = room_of(to);
     bool as_before = column->origin && g_str_equal(column->origin->type, to->type) &&
                      results->most <= (gint64)narrowing_most_characters(column->origin);
+    bool counts_into_integer = column->issues && !column->origin && to->class == TYPE_INTEGER &&
+                               results->least < results->most;
     if (results->lettered && (value_is_number(to) || value_is_time(to)))
         planner_remark(planner, SEVERITY_ERROR, "fit", name,
                        "the transformers of column %s give letters, which %s cannot hold; %s",
@@ -50,7 +52,7 @@ static void check_results(Planner *planner, const PlannedTable *table, const Sha
                        "shorten them with substr",
                        to->name, results->least == results->most ? "" : "at least ",
                        text_amount(results->least, "character").text, to->type, mend);
-    else if (room >= 0 && results->most > room && !as_before)
+    else if (room >= 0 && results->most > room && !as_before && !counts_into_integer)
         planner_remark(planner, SEVERITY_WARNING, "fit", name,
                        "the transformers of column %s may give %s, and rows with more than %s "
                        "holds will be rejected; if there are such rows, %s",
@@ -111,30 +113,54 @@ static void check_collisions(Planner *planner, const PlannedTable *table, const 
                 to->name, key->name, planner_fate_of_duplicates(table));
 }
 
+static bool identifies(const Shape *shape, const Table *target, const Key *key, const Column *to)
+{
+    for (char **name = shape->key; name && *name; name++)
+        if (column_names_match(*name, to->name))
+            return true;
+    return !shape->key && key == table_identity(target);
+}
+
 /* Rows that a transformer has made alike would overwrite each other, with no count to show it. */
 static void check_overwriting(Planner *planner, const PlannedTable *table,
                               const ShapeColumn *column, const Table *target, const Column *to)
 {
     WriteMode mode = table->spec->write;
-    const Key *identity = table_identity(target);
-    if (mode == WRITE_INSERT || !column->computed)
-        return;
-    FOR_EACH (const Key, key, target->keys) {
+    const ChainTraits *traits = column->chain ? chain_traits(column->chain) : NULL;
+    FOR_EACH (const Key, key, mode == WRITE_INSERT ? NULL : target->keys) {
         if (!key->unique || !key_has(key, to))
             continue;
-        if (mode != WRITE_IGNORE && column->chain && chain_traits(column->chain)->collides &&
-            (mode == WRITE_REPLACE || key == identity))
+        bool overwrites = mode == WRITE_REPLACE ||
+                          (mode == WRITE_UPSERT && identifies(table->shape, target, key, to));
+        if (overwrites && traits && traits->collides)
             planner_remark(
                 planner, SEVERITY_ERROR, "unique", table->spec->to,
                 "the transformers of column %s can make different values equal, and "
                 "write: %s would then lose rows; mask with `unique: true`, or use write: insert",
                 to->name, WRITE_MODE_NAMES[mode]);
-        else if (!column->repeatable && key == identity && !table->spec->key)
-            planner_remark(planner, SEVERITY_WARNING, "key", table->spec->to,
-                           "column %s identifies a row and is different in each run, so write: %s "
-                           "adds rows again; name columns that stay the same with `key`",
+        else if (overwrites && (column->set || (traits && traits->may_collide)))
+            planner_remark(planner, SEVERITY_WARNING, "unique", table->spec->to,
+                           "should the transformers of column %s make two values equal, write: %s "
+                           "keeps one of the rows, and rejects the other only if the table was "
+                           "empty; run with --verify to be sure",
                            to->name, WRITE_MODE_NAMES[mode]);
     }
+}
+
+void check_reissue(Planner *planner, const PlannedTable *table, const Mapping *mapping)
+{
+    WriteMode mode = table->spec->write;
+    bool varies = shape_issues(table->shape);
+    for (guint i = 0; !table->shape->plain && i < mapping->key->len; i++)
+        varies |=
+            !shape_column(table->shape, mapping->from->pdata[g_array_index(mapping->key, guint, i)])
+                 ->repeatable;
+    if (mode != WRITE_INSERT && varies && !shape_finds_again(table->shape, mapping))
+        planner_remark(planner, SEVERITY_WARNING, "key", table->spec->to,
+                       "no unique key of copied, unchanging columns leads to a row's earlier copy, "
+                       "so write: %s gives it new numbers or adds it again in each run; name such "
+                       "columns with `key`",
+                       WRITE_MODE_NAMES[mode]);
 }
 
 void check_shape(Planner *planner, const PlannedTable *table, const Table *target)

@@ -4,7 +4,7 @@
 #include "base/list.h"
 #include "schema/value.h"
 
-enum { SHOWN_COLUMNS = 3, SHOWN_CHARACTERS = 60 };
+enum { SHOWN_COLUMNS = 3 };
 
 void mapping_free(Mapping *mapping)
 {
@@ -100,17 +100,23 @@ bool mapping_key_is_unique(const Mapping *mapping)
     return false;
 }
 
+guint mapping_label_size(const Mapping *mapping)
+{
+    return mapping->key->len ? mapping->key->len : MIN(SHOWN_COLUMNS, mapping->written);
+}
+
+guint mapping_label_pair(const Mapping *mapping, guint part)
+{
+    return mapping->key->len ? g_array_index(mapping->key, guint, part) : part;
+}
+
 char *mapping_show_key(const Mapping *mapping, const Batch *batch, guint row)
 {
     GString *out = g_string_new(NULL);
-    guint count = mapping->key->len ? mapping->key->len : SHOWN_COLUMNS;
-    for (guint i = 0; i < count; i++) {
-        guint pair = mapping->key->len ? g_array_index(mapping->key, guint, i) : i;
-        if (pair >= MIN(batch->columns, mapping->from->len))
-            continue;
-        const Column *column = mapping->from->pdata[pair];
-        g_autofree char *value = value_show(column, batch_cell(batch, row, pair), SHOWN_CHARACTERS);
-        g_string_append_printf(out, "%s%s=%s", out->len ? ", " : "", column->name, value);
+    for (guint i = 0; i < mapping_label_size(mapping); i++) {
+        guint pair = mapping_label_pair(mapping, i);
+        if (pair < batch->columns)
+            value_append_label(out, mapping->from->pdata[pair], batch_cell(batch, row, pair));
     }
     return g_string_free(out, FALSE);
 }

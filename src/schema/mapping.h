@@ -25,7 +25,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mapping, mapping_free)
 /* Whether a unique key of the target is made of just the columns that identify a row. */
 bool mapping_key_is_unique(const Mapping *mapping);
 
-/* "id=7" for a row whose cells follow the first pairs. With no key, its first columns. */
+/* A row is labelled by these pairs: those of the key or, with none, the first few. */
+guint mapping_label_size(const Mapping *mapping);
+guint mapping_label_pair(const Mapping *mapping, guint part);
+
+/* "id=7" for a row whose cells follow the first pairs. Stored rejects are found again by it. */
 char *mapping_show_key(const Mapping *mapping, const Batch *batch, guint row);
 
 #endif

@@ -55,6 +55,8 @@ static bool number_misfit(const Column *from, const Column *to, Cell cell, Misfi
     if (!to_binary)
         return false;
     double value = number_to_double(&number);
+    if (from->computed && to->class == TYPE_FLOAT && fabs(value) <= FLT_MAX)
+        return false;
     if ((!from_binary && !number_fits_double(&number)) ||
         (to->class == TYPE_FLOAT && (fabs(value) > FLT_MAX || (double)(float)value != value)))
         return found(misfit, 0, "has more digits than %s keeps", to->type);
@@ -111,7 +113,7 @@ static bool is_plain_number(const Column *to, Cell text)
     gsize places = *point == '.' ? strspn(point + 1, "0123456789") : 0;
     if (to->class == TYPE_YEAR)
         return whole == 4 && text.length == 4;
-    if (whole == 0 || (whole > 1 && *digits == '0') ||
+    if (whole == 0 || (whole > 1 && *digits == '0' && !strstr(to->type, "zerofill")) ||
         point + places + (places > 0) != string + text.length)
         return false;
     if (*string == '-' && !digits[strspn(digits, "0.")])

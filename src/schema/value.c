@@ -3,7 +3,12 @@
 #include "base/text.h"
 #include "schema/number.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
+#include <xxhash.h>
+
+enum { LABEL_CHARACTERS = 60 };
 
 bool value_is_number(const Column *column)
 {
@@ -100,6 +105,17 @@ char *value_show(const Column *column, Cell cell, guint most)
     return text ? text_abridged(text, most) : g_strdup("NULL");
 }
 
+void value_append_label(GString *out, const Column *column, Cell cell)
+{
+    g_autoptr(GString) text = value_text(column, cell);
+    g_autofree char *shown = text ? text_abridged(text, LABEL_CHARACTERS) : g_strdup("NULL");
+    g_string_append_printf(out, "%s%s=%s", out->len ? ", " : "", column->name, shown);
+    if (text && (!cell_equal(cell_of(shown), (Cell){text->str, text->len, false}) ||
+                 g_str_equal(shown, "NULL") || (strchr(shown, '=') && strstr(shown, ", "))))
+        g_string_append_printf(out, " #%016" G_GINT64_MODIFIER "x",
+                               (guint64)XXH3_64bits(text->str, text->len));
+}
+
 bool value_same_positions(const Column *from, const Column *to)
 {
     if (!value_has_labels(from) || from->class != to->class ||
@@ -171,6 +187,21 @@ static Cell trim_time(Cell cell)
     return cell;
 }
 
+void value_append_float(GString *out, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE], format[8];
+    for (int digits = FLT_DIG; fabs(value) <= FLT_MAX && digits <= FLT_DECIMAL_DIG; digits++) {
+        g_snprintf(format, sizeof format, "%%.%dg", digits);
+        double back =
+            g_ascii_strtod(g_ascii_formatd(text, sizeof text, format, (float)value), NULL);
+        if (fabs(back) <= FLT_MAX && (float)back == (float)value) {
+            g_string_append(out, text);
+            return;
+        }
+    }
+    g_string_append(out, g_ascii_dtostr(text, sizeof text, value));
+}
+
 void value_append_canonical(GString *out, const Column *column, const Column *other, Cell cell)
 {
     Number number;
@@ -178,6 +209,9 @@ void value_append_canonical(GString *out, const Column *column, const Column *ot
     /* Servers print the same double in different ways. */
     bool by_number = alike ? column->class == TYPE_FLOAT || column->class == TYPE_DOUBLE
                            : value_is_number(column) || value_is_number(other);
+    /* A transformer's result is rounded to the FLOAT that takes it. */
+    bool by_float = (column->computed || other->computed) &&
+                    (column->class == TYPE_FLOAT || other->class == TYPE_FLOAT);
     if (!alike && (column->class == TYPE_SET || other->class == TYPE_SET)) {
         append_sorted_labels(out, column, cell);
     } else if (!alike && column->class == TYPE_ENUM) {
@@ -186,6 +220,8 @@ void value_append_canonical(GString *out, const Column *column, const Column *ot
             number_append(out, &number);
         else
             g_string_append(out, label->str);
+    } else if (by_float && number_parse(cell, &number)) {
+        value_append_float(out, number_to_double(&number));
     } else if (by_number && number_parse(cell, &number)) {
         number_append(out, &number);
     } else {

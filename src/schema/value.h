@@ -31,6 +31,9 @@ GString *value_text(const Column *column, Cell cell);
 /* One printable line of at most about `most` characters. */
 char *value_show(const Column *column, Cell cell, guint most);
 
+/* "name=value", after a comma if `out` has any. It is brief, and differs where the values do. */
+void value_append_label(GString *out, const Column *column, Cell cell);
+
 /* Whether both are ENUMs, or both SETs, in which each position of `from` keeps its label. */
 bool value_same_positions(const Column *from, const Column *to);
 
@@ -42,6 +45,9 @@ bool value_position(const Column *from, const Column *to, Cell cell, guint64 *po
 
 /* The character set of the column's cells, labels taken as text. NULL for bytes. */
 const char *value_charset(const Column *column);
+
+/* Appends the nearest FLOAT, in as few digits as give it back: 0.1 and not 0.10000000149. */
+void value_append_float(GString *out, double value);
 
 bool value_is_number(const Column *column);
 bool value_is_time(const Column *column);

@@ -45,15 +45,17 @@ bool scratch_match(Scratch *scratch, gint64 table, GError **error)
 {
     /* Equal rows cancel out; n is how many more of one the source has. */
     return db_run(&scratch->db, error, "DELETE FROM mismatches WHERE tbl = ?", "i", table) &&
-           db_run(&scratch->db, error,
-                  "INSERT INTO mismatches SELECT NULL, ?1, sum(max(n, 0)), sum(max(-n, 0)),"
-                  " max(source_key), max(target_key), max(iif(n > 0, columns, NULL)),"
-                  " max(iif(n < 0, columns, NULL)), max(shown) FROM"
-                  " (SELECT key_hash, sum(side) n, max(iif(side > 0, key, NULL)) source_key,"
-                  "  max(iif(side < 0, key, NULL)) target_key, max(columns) columns,"
-                  "  max(shown) shown FROM rows WHERE tbl = ?1 GROUP BY key_hash, row_hash)"
-                  " GROUP BY key_hash HAVING max(abs(n)) > 0 ORDER BY length(max(shown)), 9",
-                  "i", table) &&
+           db_run(
+               &scratch->db, error,
+               "INSERT INTO mismatches SELECT NULL, ?1, sum(max(n, 0)), sum(max(-n, 0)),"
+               " max(source_key), max(target_key), max(iif(n > 0, columns, NULL)),"
+               " max(iif(n < 0, columns, NULL)), coalesce(max(iif(n > 0, shown, NULL)), max(shown))"
+               " FROM"
+               " (SELECT key_hash, sum(side) n, max(iif(side > 0, key, NULL)) source_key,"
+               "  max(iif(side < 0, key, NULL)) target_key, max(columns) columns,"
+               "  max(shown) shown FROM rows WHERE tbl = ?1 GROUP BY key_hash, row_hash)"
+               " GROUP BY key_hash HAVING max(abs(n)) > 0 ORDER BY length(max(shown)), 9",
+               "i", table) &&
            db_run(&scratch->db, error, "DELETE FROM rows WHERE tbl = ?", "i", table);
 }
 

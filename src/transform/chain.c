@@ -55,17 +55,23 @@ static bool open_stage(Chain *chain, const Node *item, const GArray *fields, boo
     stage->out = g_string_new(NULL);
     stage->failure = chain->failure;
     stage->repeatable = stage->transformer->repeatable;
+    bool dropped = traits->drops, counted = traits->counter != NULL;
+    traits->drops = false;
     if (!stage->transformer->ops->open(stage, &setup, error))
         return false;
+    if (traits->drops && counted)
+        return stage_refuse(
+            stage, NULL, error,
+            "a row that it drops would lose its number; put it before the sequence");
 
     if (stage->transformer == &SEQUENCE)
         chain->sequence = chain->count - 1;
     traits->repeatable &= stage->repeatable;
     traits->changes |= setup.changes;
-    if (setup.changes && !for_row) {
+    traits->drops_by_chance |= traits->drops && !traits->repeatable;
+    traits->drops |= dropped;
+    if (setup.changes && !for_row)
         traits->output = setup.out;
-        traits->issues |= !stage->repeatable;
-    }
     return true;
 }
 

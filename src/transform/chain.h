@@ -60,10 +60,12 @@ typedef struct {
     Outline output;
     bool changes;               /* false when it only drops rows, and leaves the value as it is */
     bool drops;                 /* it may drop a row */
+    bool drops_by_chance;       /* at or after a transformer that is not repeatable */
     bool repeatable;            /* the same row always gives the same result */
     bool issues;                /* it makes up values that a row is to keep: numbers, UUIDs */
     bool disguises;             /* it is there to hide the source's values: a mask, a digest */
     bool collides;              /* it is known to give one result for different values */
+    bool may_collide;           /* or whether it does depends on the values */
     bool widens;                /* its results are meant to leave the input's character set */
     const Counter *counter;     /* or NULL */
     const char *const *secrets; /* the environment variables that hold its keys, then NULL */

@@ -193,6 +193,7 @@ static bool open_map(Stage *stage, Setup *setup, GError **error)
         include_result(setup, results, stage_text(stage, "default"));
         setup->traits->collides |= !lookup->fallback.null;
     } else if (!lookup->rejects) {
+        setup->traits->may_collide = true;
         outline_include(&setup->out, setup->in);
     }
     return true;

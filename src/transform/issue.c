@@ -39,6 +39,8 @@ static bool open_sequence(Stage *stage, Setup *setup, GError **error)
                            .most = width > 0 ? width : INT64_DIGITS};
     outline_append(&setup->out, setup->in);
     setup->traits->counter = counter;
+    setup->traits->issues = true;
+    setup->traits->may_collide = false;
     /* A1 with 1 is A with 11. */
     setup->traits->collides = width < 0 && !sequence->absent && setup->in.least != setup->in.most;
     return true;
@@ -106,7 +108,8 @@ static bool open_uuid(Stage *stage, Setup *setup, G_GNUC_UNUSED GError **error)
 {
     ((Random *)stage->state)->timed = stage_choice(stage, "version") == 1;
     setup->out = (Outline){.least = UUID_LENGTH, .most = UUID_LENGTH, .lettered = true};
-    setup->traits->collides = false;
+    setup->traits->issues = true;
+    setup->traits->collides = setup->traits->may_collide = false;
     setup->traits->disguises |= !setup->in.absent;
     return true;
 }
@@ -154,7 +157,7 @@ static bool open_random_digits(Stage *stage, Setup *setup, GError **error)
 {
     gint64 length = ((Random *)stage->state)->length = stage_integer(stage, "length");
     setup->out = (Outline){.least = length, .most = length};
-    setup->traits->collides = true;
+    setup->traits->issues = setup->traits->collides = true;
     setup->traits->disguises |= !setup->in.absent;
     return (length > 0 && length <= MOST_RANDOM_DIGITS) ||
            stage_refuse(stage, "length", error, "length must be from 1 to %d", MOST_RANDOM_DIGITS);

@@ -96,7 +96,7 @@ static bool open_regex(Stage *stage, Setup *setup, GError **error)
     regex->options = PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY |
                      (stage_flag(stage, "all") ? PCRE2_SUBSTITUTE_GLOBAL : 0);
     regex->pattern = pattern_new(stage, "pattern", false, error);
-    setup->traits->disguises = true;
+    setup->traits->disguises = setup->traits->may_collide = true;
     return regex->pattern && read_with(stage, regex, error);
 }
 

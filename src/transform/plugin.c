@@ -62,6 +62,7 @@ static bool open_plugged(Stage *stage, Setup *setup, GError **error)
     use->binary = setup->in.kind == VALUES_BYTES;
     setup->out.kind = use->binary ? VALUES_BYTES : VALUES_TEXT;
     setup->out.nullable = true;
+    setup->traits->may_collide = true;
     setup->traits->drops |= (given->flags & ROWBOAT_DROPS) != 0;
     setup->traits->disguises |= (given->flags & ROWBOAT_DISGUISES) != 0;
     if (!read_arguments(stage, setup, use->arguments, error))

@@ -30,6 +30,7 @@ static bool open_reinterpret(Stage *stage, Setup *setup, GError **error)
     setup->out.least = (setup->in.least + 3) / 4;
     setup->out.most = setup->in.most;
     setup->traits->widens = true;
+    setup->traits->may_collide |= !self->rejects;
 
     /* A Unicode column may hold text that passed through latin1 on its way in. */
     const char *stored = setup->in.column ? setup->in.column->charset : NULL;

@@ -304,6 +304,7 @@ static bool open_script(Stage *stage, Setup *setup, GError **error)
     }
     setup->out.kind = setup->in.kind == VALUES_BYTES ? VALUES_BYTES : VALUES_TEXT;
     setup->out.nullable = true;
+    setup->traits->may_collide = true;
     setup->traits->drops |= script->scan->drops;
     return true;
 }

@@ -298,15 +298,36 @@ bool shape_drops(const Shape *shape)
 
 bool shape_drops_by_chance(const Shape *shape)
 {
-    const ChainTraits *traits = shape->chain ? chain_traits(shape->chain) : NULL;
-    if (traits && traits->drops && !traits->repeatable)
-        return true;
-    /* What only issues values drops rows before it does so. */
-    FOR_EACH (const ShapeColumn, column, shape->columns)
-        if (column->chain && chain_traits(column->chain)->drops && !column->repeatable &&
-            !column->issues)
+    const ChainTraits *rows = shape->chain ? chain_traits(shape->chain) : NULL;
+    FOR_EACH (const ShapeColumn, column, shape->columns) {
+        const ChainTraits *own = column->chain ? chain_traits(column->chain) : NULL;
+        bool fed_by_chance = rows && !rows->repeatable && !column->repeatable;
+        if (own && (own->drops_by_chance || (own->drops && fed_by_chance)))
             return true;
+    }
+    return rows && rows->drops_by_chance;
+}
+
+bool shape_rekeys(const Shape *shape, const Table *target)
+{
+    FOR_EACH (const ShapeColumn, column, shape->plain ? NULL : shape->columns) {
+        const Column *to = column->cells ? table_column(target, column->to) : NULL;
+        FOR_EACH (const Key, key, to && (column->computed || column->type) ? target->keys : NULL)
+            if (key->unique && key_has(key, to))
+                return true;
+    }
     return false;
+}
+
+bool shape_finds_again(const Shape *shape, const Mapping *mapping)
+{
+    for (guint i = 0; i < mapping->key->len; i++) {
+        guint pair = g_array_index(mapping->key, guint, i);
+        if (pair >= mapping->written ||
+            !shape_column(shape, mapping->from->pdata[pair])->repeatable)
+            return false;
+    }
+    return mapping_key_is_unique(mapping);
 }
 
 bool shape_generates_from(const Shape *shape, const Column *column, const ShapeColumn *other)

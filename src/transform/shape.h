@@ -3,6 +3,7 @@
 #define ROWBOAT_SHAPE_H
 
 #include "profile/profile.h"
+#include "schema/mapping.h"
 #include "transform/chain.h"
 
 /* One column of the source, or a new one. */
@@ -58,6 +59,12 @@ bool shape_issues(const Shape *shape);
 bool shape_drops(const Shape *shape);
 /* Whether the same row may be dropped one time and kept the next. */
 bool shape_drops_by_chance(const Shape *shape);
+
+/* Whether a unique key of the target has a column that is transformed or retyped. */
+bool shape_rekeys(const Shape *shape, const Table *target);
+
+/* Whether a shaped row's key leads to the row that an earlier run made of it. */
+bool shape_finds_again(const Shape *shape, const Mapping *mapping);
 
 /* Whether the source computes the column, at any remove, from `other`. */
 bool shape_generates_from(const Shape *shape, const Column *column, const ShapeColumn *other);

@@ -4,13 +4,17 @@
 #include "base/list.h"
 #include "schema/value.h"
 
-/* The text of a cell that was not read as text: labels, or a reject kept before it had a chain. */
+/* The text of a cell that was not read so: labels, a FLOAT, or a reject from before its chain. */
 static Cell decode(Slot *slot, Cell cell)
 {
     const Column *origin = slot->column->origin;
     g_string_truncate(slot->text, 0);
     if (value_has_labels(origin)) {
         value_append_labels(slot->text, origin, cell);
+    } else if (origin->class == TYPE_FLOAT) {
+        g_string_append_len(slot->text, cell.data, (gssize)cell.length);
+        double value = g_ascii_strtod(slot->text->str, NULL);
+        value_append_float(g_string_truncate(slot->text, 0), value);
     } else {
         g_autoptr(GString) text = value_text(origin, cell);
         g_string_append_len(slot->text, text->str, (gssize)text->len);
@@ -67,7 +71,8 @@ static bool open_slot(Shaper *shaper, guint field, const Layout *in, GError **er
     g_ptr_array_add(shaper->working, slot);
     if (column->origin) {
         slot->place = layout_find(in, column->origin, true);
-        slot->decoded = slot->place < 0 || value_has_labels(column->origin);
+        slot->decoded = slot->place < 0 || value_has_labels(column->origin) ||
+                        column->origin->class == TYPE_FLOAT;
         if (slot->place < 0 && (slot->place = layout_find(in, column->origin, false)) < 0)
             return lacks(column->origin, error);
     }
@@ -76,8 +81,9 @@ static bool open_slot(Shaper *shaper, guint field, const Layout *in, GError **er
     slot->chain = chain_new(column->spec->transform, shape->fields, &column->input, error);
     const Counter *counter = slot->chain ? chain_traits(slot->chain)->counter : NULL;
     if (counter && !shaper->row.repeatable_only) {
+        g_autofree char *folded = g_utf8_strdown(column->to, -1);
         slot->sequence = counter->name ? g_strdup(counter->name)
-                                       : g_strconcat(shape->spec->to, ".", column->to, NULL);
+                                       : g_strconcat(shape->spec->to, ".", folded, NULL);
         slot->inputs = batch_new(1);
         slot->numbers = g_array_new(FALSE, FALSE, sizeof(gint64));
         g_ptr_array_add(shaper->counting, slot);

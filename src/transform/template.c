@@ -61,6 +61,7 @@ static bool open_template(Stage *stage, Setup *setup, GError **error)
     template->pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
     template->if_null = cell_of(stage_text(stage, "if_null"));
     setup->out = (Outline){0};
+    setup->traits->may_collide = true;
     for (const char *at = stage_text(stage, "text"); *at;) {
         gsize plain = strcspn(at, "{}");
         if (plain || at[0] == at[1]) {
@@ -107,7 +108,7 @@ static void close_template(Stage *stage)
 const Transformer TEMPLATE = {
     .name = "template",
     .summary = "put text together from several columns",
-    .help = "In the text, {name} stands for that column of the source's row, before its own "
+    .help = "In the text, {name} stands for that column of the row, before its own "
             "transformers, and {} for the value so far. {{ and }} are the braces themselves. If "
             "any of them is NULL so is the result, unless if_null is given.",
     .example = "template: \"{first} {last}\"",

@@ -78,7 +78,7 @@ static bool open_zone(Stage *stage, Setup *setup, const char *parameter, Zone *z
 {
     const char *name = stage_text(stage, parameter);
     zone->rules = find_zone(name);
-    setup->traits->collides |= strchr(name, '/') != NULL;
+    setup->traits->may_collide |= strchr(name, '/') && !g_str_has_prefix(name, "Etc/");
     return zone->rules ||
            stage_refuse(stage, parameter, error,
                         "this machine knows no zone %s; write UTC, an offset such as \"+08:00\", "

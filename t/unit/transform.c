@@ -107,6 +107,7 @@ static const Example VALUES[] = {
     {"sequence: {width: 3}", "text", NULL, NULL},
     {"sequence: {width: 3}\n- template: \"{}/{id}\"", "new", NULL, "042/7"},
     {"sequence: {width: 2, start: 100}", "new", NULL, "?more digits"},
+    {"sequence\n- filter: {drop_if: '=', value: 1}", "new", NULL, "?before the sequence"},
     {"sequence\n- sequence", "new", NULL, "?line 2: sequence: a column can have only one"},
 };
 

@@ -43,6 +43,8 @@ static const Rule STATEMENT_RULES[] = {
     {1242, 0, BOTH, ERROR_DATA, NULL},       /* a trigger's subquery found several rows */
     {1172, 0, BOTH, ERROR_DATA, NULL},       /* so did its SELECT INTO */
     {1265, 0, BOTH, ERROR_DATA, NULL},       /* truncated */
+    {1267, 0, BOTH, ERROR_DATA, NULL},       /* text that the other side's character set lacks */
+    {1270, 1271, BOTH, ERROR_DATA, NULL},    /* the same */
     {1300, 0, BOTH, ERROR_DATA, NULL},       /* invalid string */
     {1366, 0, BOTH, ERROR_DATA, NULL},       /* incorrect value */
     {1411, 0, BOTH, ERROR_DATA, NULL},       /* incorrect value for a function */
