@@ -13,11 +13,16 @@ enum { KIND_RETRY = RANGE_ALL + 1, ROWS_IN_A_RETRY = 5000 };
 #define OF_JOB "tbl IN (SELECT id FROM tables WHERE job = ?)"
 #define UNCOUNTED "read = 0, written = 0, rejected = 0, filtered = 0, ignored = 0, bytes = 0"
 
+/* A copy, since neighbouring chunks go to different threads. */
+static GBytes *copy_bound(GBytes *bound)
+{
+    return bound ? g_bytes_new(g_bytes_get_data(bound, NULL), g_bytes_get_size(bound)) : NULL;
+}
+
 Chunk *chunk_new(RangeKind kind, GBytes *lower, GBytes *upper)
 {
     Chunk *chunk = g_new0(Chunk, 1);
-    chunk->range =
-        (Range){kind, lower ? g_bytes_ref(lower) : NULL, upper ? g_bytes_ref(upper) : NULL};
+    chunk->range = (Range){kind, copy_bound(lower), copy_bound(upper)};
     return chunk;
 }
 
