@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/list.h"
+
 #include <string.h>
 
 enum { LONGEST_NAME = 256 };
@@ -151,6 +153,39 @@ const char *text_nearest(const char *word, const char *const *candidates)
         }
     }
     return nearest;
+}
+
+char *text_suggest(const char *word, const GPtrArray *candidates, const char *otherwise)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (char, name, candidates)
+        g_ptr_array_add(names, name);
+    g_ptr_array_add(names, NULL);
+    const char *nearest = text_nearest(word, (const char *const *)names->pdata);
+    return nearest ? g_strdup_printf("did you mean %s?", nearest) : g_strdup(otherwise);
+}
+
+char *text_join(const char *const *names, const char *last)
+{
+    GString *text = g_string_new(NULL);
+    for (int i = 0; names[i]; i++)
+        g_string_append_printf(text, "%s%s", i == 0 ? "" : names[i + 1] ? ", " : last, names[i]);
+    return g_string_free(text, FALSE);
+}
+
+int text_flag(const char *word)
+{
+    static const char *const WORDS[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    int index = text_index(word, WORDS);
+    return index < 0 ? -1 : index % 2;
+}
+
+bool text_is_variable(const char *text)
+{
+    const char *end = text;
+    while (g_ascii_isalnum(*end) || *end == '_')
+        end++;
+    return *text && !*end && !g_ascii_isdigit(*text);
 }
 
 int text_index(const char *word, const char *const *names)

@@ -32,6 +32,18 @@ int text_width(const char *text);
 /* The candidate that word is most likely a misspelling of, or NULL when none is close. */
 const char *text_nearest(const char *word, const char *const *candidates);
 
+/* "did you mean X?" for the nearest of the candidates (char *), or else `otherwise`. */
+char *text_suggest(const char *word, const GPtrArray *candidates, const char *otherwise);
+
+/* "a, b or c", given " or " as `last`. */
+char *text_join(const char *const *names, const char *last);
+
+/* 1 for true, yes or on, and 0 for false, no or off, whatever their case; else -1. */
+int text_flag(const char *word);
+
+/* Whether it can name an environment variable. */
+bool text_is_variable(const char *text);
+
 /* The index of word among the NULL-terminated names, whatever its ASCII case, or -1. */
 int text_index(const char *word, const char *const *names);
 

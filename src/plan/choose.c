@@ -32,9 +32,7 @@ static char *suggest(const Side *side, const char *name, const char *otherwise)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const Table, table, side->tables)
         g_ptr_array_add(names, table->name);
-    g_ptr_array_add(names, NULL);
-    const char *nearest = text_nearest(name, (const char *const *)names->pdata);
-    return nearest ? g_strdup_printf("did you mean %s?", nearest) : g_strdup(otherwise);
+    return text_suggest(name, names, otherwise);
 }
 
 static void check_patterns(Planner *planner)

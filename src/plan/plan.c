@@ -50,12 +50,9 @@ static void refuse_missing_database(Planner *planner)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const Database, database, databases)
         g_ptr_array_add(names, database->name);
-    g_ptr_array_add(names, NULL);
-    const char *nearest = text_nearest(source->database, (const char *const *)names->pdata);
-    planner_remark(planner, SEVERITY_ERROR, "missing", NULL,
-                   "the source has no database %s; %s%s%s", source->database,
-                   nearest ? "did you mean " : "check the end of its URL", nearest ? nearest : "",
-                   nearest ? "?" : "");
+    g_autofree char *mend = text_suggest(source->database, names, "check the end of its URL");
+    planner_remark(planner, SEVERITY_ERROR, "missing", NULL, "the source has no database %s; %s",
+                   source->database, mend);
 }
 
 static void plan_database(Planner *planner)

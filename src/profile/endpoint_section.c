@@ -1,5 +1,6 @@
 #include "profile/sections.h"
 
+#include "base/text.h"
 #include "base/url.h"
 #include "profile/input.h"
 
@@ -67,8 +68,7 @@ static void check(Fields *fields, const Node *map, const Endpoint *endpoint)
                       "the %s has more than one of password_env, password_file and "
                       "password_command; keep one",
                       endpoint->side);
-    if (endpoint->password_env &&
-        !g_regex_match_simple("^[A-Za-z_]\\w*$", endpoint->password_env, G_REGEX_RAW, 0))
+    if (endpoint->password_env && !text_is_variable(endpoint->password_env))
         fields_refuse(fields, node_get(map, "password_env"),
                       "password_env takes the bare name of an environment variable, such as "
                       "SHOP_PASSWORD");

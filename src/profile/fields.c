@@ -187,19 +187,10 @@ static char *expand(Fields *fields, const Node *node, const char *what, char **c
     return fields->error ? NULL : g_string_free(g_steal_pointer(&text), FALSE);
 }
 
-/* "a, b or c" */
-static char *join_choices(const char *const *names)
-{
-    GString *text = g_string_new(NULL);
-    for (int i = 0; names[i]; i++)
-        g_string_append_printf(text, "%s%s", i == 0 ? "" : names[i + 1] ? ", " : " or ", names[i]);
-    return g_string_free(text, FALSE);
-}
-
 static void refuse_key(Fields *fields, const Node *child, const char *what, const char *const *keys)
 {
     const char *nearest = text_nearest(child->key, keys);
-    g_autofree char *known = join_choices(keys);
+    g_autofree char *known = text_join(keys, " or ");
     Excerpt key = document_excerpt(child->key);
     if (nearest)
         fields_refuse(fields, child, "unknown key \"%s\" in %s; did you mean \"%s\"?", key.text,
@@ -310,19 +301,18 @@ int fields_choice(Fields *fields, const Node *node, const char *what, const char
     int index = text_index(word, names);
     if (index >= 0)
         return index;
-    g_autofree char *choices = join_choices(names);
+    g_autofree char *choices = text_join(names, " or ");
     refuse_value(fields, node, what, text, choices);
     return fallback;
 }
 
 void fields_flag(Fields *fields, const Node *map, const char *key, bool *value)
 {
-    static const char *const WORDS[] = {"false", "true", "no", "yes", "off", "on", NULL};
     g_autofree char *text = NULL;
     fields_text(fields, map, key, &text);
-    int index = text ? text_index(text, WORDS) : -1;
-    if (index >= 0)
-        *value = index % 2 == 1;
+    int flag = text ? text_flag(text) : -1;
+    if (flag >= 0)
+        *value = flag;
     else if (text)
         refuse_value(fields, node_get(map, key), key, text, "true or false");
 }

@@ -10,31 +10,12 @@
 
 const char *const OTHERWISE_NAMES[] = {"keep", "reject", NULL};
 
-static const char *const FLAG_WORDS[] = {"false", "true", "no", "yes", "off", "on", NULL};
-
-/* "a, b or c" */
-static char *join(const char *const *names, const char *last)
-{
-    GString *text = g_string_new(NULL);
-    for (int i = 0; names[i]; i++)
-        g_string_append_printf(text, "%s%s", i == 0 ? "" : names[i + 1] ? ", " : last, names[i]);
-    return g_string_free(text, FALSE);
-}
-
-/* "did you mean X?", or else `otherwise`. */
-static char *suggest(const char *word, GPtrArray *names, const char *otherwise)
-{
-    g_ptr_array_add(names, NULL);
-    const char *nearest = text_nearest(word, (const char *const *)names->pdata);
-    return nearest ? g_strdup_printf("did you mean %s?", nearest) : g_strdup(otherwise);
-}
-
 char *transformer_unknown(const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const Transformer, transformer, transformer_list())
         g_ptr_array_add(names, (char *)transformer->name);
-    g_autofree char *mend = suggest(name, names, "`rowboat transformers` lists them");
+    g_autofree char *mend = text_suggest(name, names, "`rowboat transformers` lists them");
     const char *problem = list_at(transformer_problems(), 0);
     return g_strdup_printf("there is no transformer %s; %s%s", document_excerpt(name).text,
                            problem ? "a plug-in was left out: " : "", problem ? problem : mend);
@@ -46,8 +27,9 @@ static bool refuse_parameter(const Transformer *transformer, const Node *given, 
     for (const Parameter *parameter = transformer->parameters; parameter->name; parameter++)
         g_ptr_array_add(names, (char *)parameter->name);
     g_autofree char *example = g_strconcat("write it like ", transformer->example, NULL);
-    g_autofree char *mend = suggest(given->key, names, example);
-    g_autofree char *known = join((const char *const *)names->pdata, " and ");
+    g_autofree char *mend = text_suggest(given->key, names, example);
+    g_ptr_array_add(names, NULL);
+    g_autofree char *known = text_join((const char *const *)names->pdata, " and ");
     return refuse_at(given, error, "%s has no parameter %s (it has %s); %s", transformer->name,
                      document_excerpt(given->key).text, *known ? known : "none", mend);
 }
@@ -57,6 +39,12 @@ static gint64 parse_integer(const char *text)
     g_autofree char *word = g_strstrip(g_strdup(text));
     gint64 number = -1;
     return g_ascii_string_to_signed(word, 10, 0, G_MAXINT64, &number, NULL) ? number : -1;
+}
+
+static int parse_flag(const char *text)
+{
+    g_autofree char *word = g_strstrip(g_strdup(text));
+    return text_flag(word);
 }
 
 static int parse_choice(const char *text, const char *const *choices)
@@ -77,14 +65,6 @@ static bool holds_only(const Node *node, bool nulls)
     return true;
 }
 
-static bool is_variable(const char *text)
-{
-    const char *end = text;
-    while (g_ascii_isalnum(*end) || *end == '_')
-        end++;
-    return *text && !*end && !g_ascii_isdigit(*text);
-}
-
 /* What the parameter takes, if the node is not that; else NULL. */
 static char *misfit(const Parameter *parameter, const Node *node)
 {
@@ -100,11 +80,11 @@ static char *misfit(const Parameter *parameter, const Node *node)
         due = text && parse_integer(text) >= 0 ? NULL : "a whole number from 0 up";
         break;
     case PARAMETER_FLAG:
-        due = text && parse_choice(text, FLAG_WORDS) >= 0 ? NULL : "true or false";
+        due = text && parse_flag(text) >= 0 ? NULL : "true or false";
         break;
     case PARAMETER_CHOICE:
         if (!text || parse_choice(text, parameter->choices) < 0)
-            return join(parameter->choices, " or ");
+            return text_join(parameter->choices, " or ");
         break;
     case PARAMETER_LIST:
         if (node->kind == NODE_MAP || !holds_only(node, false))
@@ -115,7 +95,7 @@ static char *misfit(const Parameter *parameter, const Node *node)
             due = "pairs of values, such as {a: x, b: y}";
         break;
     case PARAMETER_VARIABLE:
-        if (!text || !is_variable(text))
+        if (!text || !text_is_variable(text))
             due = "the name of an environment variable, such as MASK_KEY, and not the key itself";
         break;
     }
@@ -216,7 +196,7 @@ gint64 stage_integer(const Stage *stage, const char *parameter)
 bool stage_flag(const Stage *stage, const char *parameter)
 {
     const char *text = stage_text(stage, parameter);
-    return text && parse_choice(text, FLAG_WORDS) % 2 == 1;
+    return text && parse_flag(text) == 1;
 }
 
 int stage_choice(const Stage *stage, const char *parameter)
@@ -270,7 +250,7 @@ int stage_field(const Stage *stage, const GArray *fields, const char *parameter,
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < fields->len; i++)
         g_ptr_array_add(names, (char *)g_array_index(fields, RowField, i).name);
-    g_autofree char *mend = suggest(name, names, "name it as the source does");
+    g_autofree char *mend = text_suggest(name, names, "name it as the source does");
     stage_refuse(stage, parameter, error, "there is no column %s; %s", document_excerpt(name).text,
                  mend);
     return -1;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/text.h"
 #include "job/browse.h"
 #include "ui/screens/dialog.h"
 #include "ui/screens/screens.h"
@@ -61,7 +62,7 @@ static char *missing_key(const TableSpec *spec)
     FOR_EACH (const char, variable, variables) {
         const char *key = g_getenv(variable);
         /* What is no name of a variable is for the transformer to refuse. */
-        if ((!key || !*key) && g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", variable, 0, 0))
+        if ((!key || !*key) && text_is_variable(variable))
             return g_strdup(variable);
     }
     return NULL;
