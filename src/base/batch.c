@@ -1,6 +1,7 @@
 #include "base/batch.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 enum { KEPT_BYTES = 8 << 20 };
 
@@ -17,6 +18,22 @@ char *cell_dup(Cell cell)
 bool cell_equal(Cell a, Cell b)
 {
     return a.null == b.null && a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
+}
+
+static guint hash_cell(const void *key)
+{
+    const Cell *cell = key;
+    return (guint)XXH3_64bits(cell->data, cell->length);
+}
+
+static gboolean equal_cells(const void *a, const void *b)
+{
+    return cell_equal(*(const Cell *)a, *(const Cell *)b);
+}
+
+GHashTable *cell_table_new(GDestroyNotify free_key)
+{
+    return g_hash_table_new_full(hash_cell, equal_cells, free_key, NULL);
 }
 
 Batch *batch_new(guint columns)

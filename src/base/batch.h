@@ -20,6 +20,9 @@ Cell cell_of(const char *text);
 char *cell_dup(Cell cell);
 bool cell_equal(Cell a, Cell b);
 
+/* A hash table whose keys point to cells. free_key may be NULL. */
+GHashTable *cell_table_new(GDestroyNotify free_key);
+
 typedef struct {
     guint row, column;
 } CellPlace;

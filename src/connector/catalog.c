@@ -115,3 +115,10 @@ bool survey_allows(const Survey *survey, const char *privilege, const char *data
     }
     return everywhere && !revoked;
 }
+
+Table *catalog_describe(Connection *connection, const char *name, GError **error)
+{
+    return connection ? connection->ops->catalog->describe(
+                            connection, connection->endpoint->database, name, error)
+                      : NULL;
+}

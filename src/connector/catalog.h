@@ -96,4 +96,7 @@ struct CatalogOps {
     bool (*try_function)(Connection *connection, const char *name, GError **error);
 };
 
+/* A table of the endpoint's database, as it is now. The connection may be NULL after a failure. */
+Table *catalog_describe(Connection *connection, const char *name, GError **error);
+
 #endif

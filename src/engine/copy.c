@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "connector/catalog.h"
 #include "engine/boundary.h"
 #include "engine/crew.h"
 #include "engine/landing.h"
@@ -25,7 +26,8 @@ static bool check_unaltered(const Lane *lane, const Table *source, GError **erro
 
 static bool check_source(Worker *worker, const Lane *lane, GError **error)
 {
-    g_autoptr(Table) now = lane_describe(worker_source(worker, error), lane->record->from, error);
+    g_autoptr(Table) now =
+        catalog_describe(worker_source(worker, error), lane->record->from, error);
     return now && check_unaltered(lane, now, error);
 }
 
@@ -128,7 +130,7 @@ static bool clear_pending(Worker *worker, Lane *lane, GError **error)
 static bool open_target(Worker *worker, Lane *lane, GError **error)
 {
     const TableRecord *record = lane->record;
-    lane->target = lane_describe(worker_target(worker, error), record->to, error);
+    lane->target = catalog_describe(worker_target(worker, error), record->to, error);
     if (!lane->target || !lane_shape(worker, lane, error) || !lane_map(lane, error) ||
         (record->started && !lane_keep_layout(worker, lane, error)))
         return false;
@@ -182,7 +184,7 @@ static bool open_copy(Worker *worker, Lane *lane, G_GNUC_UNUSED void *data, GErr
     lane->opened_at = lane->clocked_at = run_clock();
     if (!has_rows_left(lane))
         return true;
-    lane->source = lane_describe(worker_source(worker, error), record->from, error);
+    lane->source = catalog_describe(worker_source(worker, error), record->from, error);
     if (!lane->source || !check_unaltered(lane, lane->source, error) ||
         !open_target(worker, lane, error))
         return false;

@@ -46,13 +46,6 @@ void lane_free(Lane *lane)
     g_free(lane);
 }
 
-Table *lane_describe(Connection *connection, const char *name, GError **error)
-{
-    return connection ? connection->ops->catalog->describe(
-                            connection, connection->endpoint->database, name, error)
-                      : NULL;
-}
-
 /* Rows masked with two keys would look alike, and no longer join. */
 static bool check_secrets(const Run *run, const Lane *lane, GError **error)
 {

@@ -41,9 +41,6 @@ typedef struct {
 Lane *lane_new(const Run *run, TableRecord *record); /* borrows the record */
 void lane_free(Lane *lane);
 
-/* The table as it is now on the server of that connection, which may be NULL after a failure. */
-Table *lane_describe(Connection *connection, const char *name, GError **error);
-
 /* With the source described: applies the spec's columns and transformers. */
 bool lane_shape(const Worker *worker, Lane *lane, GError **error);
 /* Then, with the target described: pairs their columns, and sets the reading up with no split. */

@@ -6,6 +6,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "connector/catalog.h"
 #include "engine/crew.h"
 #include "engine/delivery.h"
 #include "engine/digest.h"
@@ -41,10 +42,10 @@ static void repair_free(void *data)
 static bool open_repair(Worker *worker, Lane *lane, void *data, GError **error)
 {
     const TableRecord *record = lane->record;
-    lane->source = lane_describe(worker_source(worker, error), record->from, error);
+    lane->source = catalog_describe(worker_source(worker, error), record->from, error);
     if (!lane->source)
         return false;
-    lane->target = lane_describe(worker_target(worker, error), record->to, error);
+    lane->target = catalog_describe(worker_target(worker, error), record->to, error);
     if (!lane->target || !lane_shape(worker, lane, error) || !lane_map(lane, error))
         return false;
     Audit *audit = data;

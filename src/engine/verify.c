@@ -6,6 +6,7 @@
 #include "engine/verify.h"
 
 #include "base/list.h"
+#include "connector/catalog.h"
 #include "engine/crew.h"
 #include "engine/digest.h"
 #include "engine/feed.h"
@@ -104,8 +105,8 @@ static bool open_check(Worker *worker, Lane *lane, void *audit, GError **error)
     if (!worker_source(worker, error) || !worker_mirror(worker, error))
         return false;
     g_autoptr(GError) cause = NULL;
-    lane->source = lane_describe(worker->source, lane->record->from, &cause);
-    lane->target = lane->source ? lane_describe(worker->mirror, lane->record->to, &cause) : NULL;
+    lane->source = catalog_describe(worker->source, lane->record->from, &cause);
+    lane->target = lane->source ? catalog_describe(worker->mirror, lane->record->to, &cause) : NULL;
     /* Without its key, a transformer would show differences that are none. */
     if (lane->target && !lane_shape(worker, lane, error))
         return false;

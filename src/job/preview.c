@@ -18,9 +18,7 @@ struct Sample {
 Sample *sample_read(Server *source, const TableSpec *spec, guint rows, GError **error)
 {
     g_autoptr(Connection) connection = server_connect(source, ROLE_READ, error);
-    Table *table = connection ? connection->ops->catalog->describe(
-                                    connection, connection->endpoint->database, spec->from, error)
-                              : NULL;
+    Table *table = catalog_describe(connection, spec->from, error);
     if (!table)
         return NULL;
     Sample *sample = g_new(Sample, 1);

@@ -200,8 +200,7 @@ bool rehearse(Store *store, const TableRecord *record, Server *source, const Tab
     g_autoptr(GPtrArray) chunks =
         rehearsal.rejected ? store_written_ranges(store, record->id, error) : NULL;
     g_autoptr(Connection) connection = chunks ? server_connect(source, ROLE_READ, error) : NULL;
-    if (!connection || !(rehearsal.source = connection->ops->catalog->describe(
-                             connection, connection->endpoint->database, record->from, error)))
+    if (!(rehearsal.source = catalog_describe(connection, record->from, error)))
         return false;
     if (cast(&rehearsal, record, (const TableSpec *[]){before, now}) &&
         !play(&rehearsal, connection, record, chunks, error))

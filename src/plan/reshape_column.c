@@ -6,11 +6,6 @@
 #include "schema/misfit.h"
 #include "schema/sql.h"
 
-static bool has(const GPtrArray *tokens, const char *pattern)
-{
-    return tokens_find(tokens, 1, pattern) >= 0;
-}
-
 /* Removes the clause, with the parentheses that follow it. */
 static void strip(GPtrArray *tokens, const char *pattern)
 {
@@ -84,12 +79,12 @@ static void retype(Planner *planner, const PlannedTable *table, Element *element
     for (guint i = 0; i < G_N_ELEMENTS(OF_THE_TYPE); i++)
         strip(tokens, OF_THE_TYPE[i]);
     for (guint i = 0; i < G_N_ELEMENTS(GIVEN_ANEW); i++)
-        if (has(given, GIVEN_ANEW[i]))
+        if (declaration_says(given, GIVEN_ANEW[i]))
             strip(tokens, GIVEN_ANEW[i]);
-    if (has(given, "AS ("))
+    if (declaration_says(given, "AS ("))
         strip_generation(tokens);
     Span value = element_default(element);
-    bool replaced = has(given, "DEFAULT") || has(given, "AS (");
+    bool replaced = declaration_says(given, "DEFAULT") || declaration_says(given, "AS (");
     if (value.from && (replaced || !default_fits(element, value, column))) {
         if (!replaced && !tokens_match(tokens, value.from, "NULL"))
             planner_remark(planner, SEVERITY_WARNING, "columns", table->spec->to,
@@ -98,9 +93,9 @@ static void retype(Planner *planner, const PlannedTable *table, Element *element
                            column->to, made->type);
         tokens_remove(tokens, value.from - 1, value.to);
     }
-    if (has(given, "NULL") || !made->nullable) {
+    if (declaration_says(given, "NULL") || !made->nullable) {
         int null = tokens_find(tokens, 1, "NULL");
-        if (has(given, "NULL"))
+        if (declaration_says(given, "NULL"))
             strip(tokens, "NOT NULL");
         if (null >= 0 && tokens_match(tokens, (guint)null, "NULL") &&
             !tokens_among(tokens, (guint)null - 1, "DEFAULT NOT"))
@@ -113,7 +108,7 @@ static void retype(Planner *planner, const PlannedTable *table, Element *element
     else
         strip(tokens, "ON UPDATE ?");
     /* This check is what JSON is on MariaDB, so it goes with the type. */
-    if (has(tokens, "CHECK ( json_valid ( ? ) )"))
+    if (declaration_says(tokens, "CHECK ( json_valid ( ? ) )"))
         strip(tokens, "CHECK");
     g_autofree char *text = tokens_join(given);
     tokens_replace(tokens, 1, 2, text);

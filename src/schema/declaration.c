@@ -84,7 +84,7 @@ static char *named_charset(const GPtrArray *tokens)
     return NULL;
 }
 
-static bool says(const GPtrArray *tokens, const char *pattern)
+bool declaration_says(const GPtrArray *tokens, const char *pattern)
 {
     return tokens_find(tokens, 1, pattern) >= 0;
 }
@@ -111,17 +111,20 @@ Column *declaration_column(const char *name, const char *text, const Column *bef
     g_autofree char *type = spell_type(tokens);
     Column *column = column_new(name, type, NULL);
     choose_charset(column, tokens, before, collation);
-    column->nullable = !says(tokens, "NOT NULL") && !says(tokens, "PRIMARY KEY") &&
-                       (says(tokens, "NULL") || !before || before->nullable);
+    column->nullable = !declaration_says(tokens, "NOT NULL") &&
+                       !declaration_says(tokens, "PRIMARY KEY") &&
+                       (declaration_says(tokens, "NULL") || !before || before->nullable);
     column->invisible = before && before->invisible;
-    column->auto_increment = says(tokens, "AUTO_INCREMENT") ||
+    column->auto_increment = declaration_says(tokens, "AUTO_INCREMENT") ||
                              (before && before->auto_increment && column->class == TYPE_INTEGER);
-    if (says(tokens, "AS (")) {
-        column->generated = says(tokens, "STORED") ? GENERATED_STORED : GENERATED_VIRTUAL;
+    if (declaration_says(tokens, "AS (")) {
+        column->generated =
+            declaration_says(tokens, "STORED") ? GENERATED_STORED : GENERATED_VIRTUAL;
     } else if (before) {
         column->generated = before->generated;
         column->expression = g_strdup(before->expression);
     }
-    column->has_default = column->nullable || column->auto_increment || says(tokens, "DEFAULT");
+    column->has_default =
+        column->nullable || column->auto_increment || declaration_says(tokens, "DEFAULT");
     return column;
 }

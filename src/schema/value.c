@@ -172,8 +172,7 @@ static void append_sorted_labels(GString *out, const Column *column, Cell cell)
         g_string_append_printf(out, "%s,", *label);
 }
 
-/* Less the zeros that only the type adds: those that end a fraction, and a time of midnight. */
-static Cell trim_time(Cell cell)
+Cell value_trim_zeros(Cell cell)
 {
     static const char midnight[] = " 00:00:00";
     const gsize size = sizeof midnight - 1;
@@ -226,7 +225,7 @@ void value_append_canonical(GString *out, const Column *column, const Column *ot
         number_append(out, &number);
     } else {
         if (!alike && (value_is_time(column) || value_is_time(other)))
-            cell = trim_time(cell);
+            cell = value_trim_zeros(cell);
         g_string_append_len(out, cell.data, (gssize)cell.length);
     }
 }

@@ -46,6 +46,9 @@ bool value_position(const Column *from, const Column *to, Cell cell, guint64 *po
 /* The character set of the column's cells, labels taken as text. NULL for bytes. */
 const char *value_charset(const Column *column);
 
+/* Less the zeros that only the type adds: those that end a fraction, and a time of midnight. */
+Cell value_trim_zeros(Cell cell);
+
 /* Appends the nearest FLOAT, in as few digits as give it back: 0.1 and not 0.10000000149. */
 void value_append_float(GString *out, double value);
 

@@ -2,10 +2,10 @@
 #include "base/list.h"
 #include "profile/document.h"
 #include "schema/number.h"
+#include "schema/value.h"
 #include "transform/stage.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 static bool open_constant(Stage *stage, Setup *setup, G_GNUC_UNUSED GError **error)
 {
@@ -93,41 +93,23 @@ typedef struct {
     Cell fallback;
 } Lookup;
 
-static guint hash_cell(const void *key)
-{
-    const Cell *cell = key;
-    return (guint)XXH3_64bits(cell->data, cell->length);
-}
-
-static gboolean equal_cells(const void *a, const void *b)
-{
-    return cell_equal(*(const Cell *)a, *(const Cell *)b);
-}
-
 /* Leaves out the zeros that only a column's type puts in a number or a time. */
 static Cell essence(ValueKind kind, Cell cell)
 {
-    static const char MIDNIGHT[] = " 00:00:00";
-    const gsize midnight = sizeof MIDNIGHT - 1;
     if (kind != VALUES_NUMBER && kind != VALUES_TIME)
         return cell;
-    if (memchr(cell.data, '.', cell.length) && !memchr(cell.data, 'e', cell.length)) {
-        while (cell.data[cell.length - 1] == '0')
-            cell.length--;
-        cell.length -= cell.data[cell.length - 1] == '.';
-    }
+    if (!memchr(cell.data, 'e', cell.length))
+        cell = value_trim_zeros(cell);
     while (kind == VALUES_NUMBER && cell.length > 1 && cell.data[0] == '0' &&
            g_ascii_isdigit(cell.data[1]))
         cell = (Cell){cell.data + 1, cell.length - 1, false};
-    if (cell.length > midnight && !memcmp(cell.data + cell.length - midnight, MIDNIGHT, midnight))
-        cell.length -= midnight;
     return cell;
 }
 
 static Lookup *open_lookup(Stage *stage, const Setup *setup)
 {
     Lookup *lookup = stage->state;
-    lookup->pairs = g_hash_table_new_full(hash_cell, equal_cells, g_free, NULL);
+    lookup->pairs = cell_table_new(g_free);
     lookup->kind = setup->in.kind;
     return lookup;
 }

@@ -48,13 +48,9 @@ int layout_find(const Layout *layout, const Column *column, bool as_utf8)
 
 static void want_for_chains(const Shape *shape, GHashTable *stored, GHashTable *converted)
 {
-    g_autoptr(GPtrArray) chains = shape_chains(shape);
     for (guint i = 0; i < shape->columns->len; i++) {
         const ShapeColumn *column = shape->columns->pdata[i];
-        bool wanted = column->chain || column->set;
-        FOR_EACH (const Chain, chain, chains)
-            wanted = wanted || chain_reads(chain, i);
-        if (wanted && column->origin) {
+        if (column->origin && shape_works_on(shape, i)) {
             g_hash_table_add(stored, (void *)column->origin);
             g_hash_table_add(converted, (void *)column->origin);
         }

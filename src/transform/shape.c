@@ -23,13 +23,11 @@ G_GNUC_PRINTF(3, 4) static bool refuse(int line, GError **error, const char *for
 static bool refuse_unknown(const Shape *shape, int line, const char *name, const char *otherwise,
                            GError **error)
 {
-    g_autofree const char **names = g_new0(const char *, shape->source->columns->len + 1);
-    for (guint i = 0; i < shape->source->columns->len; i++)
-        names[i] = ((const Column *)shape->source->columns->pdata[i])->name;
-    const char *nearest = text_nearest(name, names);
-    return refuse(line, error, "the source has no column %s; %s%s%s", name,
-                  nearest ? "did you mean " : otherwise, nearest ? nearest : "",
-                  nearest ? "?" : "");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (const Column, column, shape->source->columns)
+        g_ptr_array_add(names, column->name);
+    g_autofree char *mend = text_suggest(name, names, otherwise);
+    return refuse(line, error, "the source has no column %s; %s", name, mend);
 }
 
 static Outline outline_of(const Column *column)
@@ -277,6 +275,17 @@ GPtrArray *shape_chains(const Shape *shape)
         if (column->chain)
             g_ptr_array_add(chains, column->chain);
     return chains;
+}
+
+bool shape_works_on(const Shape *shape, guint field)
+{
+    if (shape->chain && chain_reads(shape->chain, field))
+        return true;
+    FOR_EACH (const ShapeColumn, other, shape->plain ? NULL : shape->columns)
+        if (other->chain && chain_reads(other->chain, field))
+            return true;
+    const ShapeColumn *column = shape->columns->pdata[field];
+    return column->chain || column->set;
 }
 
 bool shape_issues(const Shape *shape)

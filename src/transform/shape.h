@@ -60,6 +60,9 @@ bool shape_drops(const Shape *shape);
 /* Whether the same row may be dropped one time and kept the next. */
 bool shape_drops_by_chance(const Shape *shape);
 
+/* Whether any chain is given, reads or sets the column at that place. */
+bool shape_works_on(const Shape *shape, guint field);
+
 /* Whether a unique key of the target has a column that is transformed or retyped. */
 bool shape_rekeys(const Shape *shape, const Table *target);
 

@@ -54,14 +54,6 @@ static bool lacks(const Column *column, GError **error)
                 column->name);
 }
 
-static bool is_wanted(const GPtrArray *chains, const ShapeColumn *column, guint field)
-{
-    FOR_EACH (const Chain, chain, chains)
-        if (chain_reads(chain, field))
-            return true;
-    return column->chain || column->set;
-}
-
 static bool open_slot(Shaper *shaper, guint field, const Layout *in, GError **error)
 {
     const Shape *shape = shaper->shape;
@@ -120,7 +112,7 @@ static bool open_shaper(Shaper *shaper, const Layout *in, const Layout *out, GEr
         return false;
     for (guint i = 0; i < shape->columns->len; i++) {
         shaper->slots[i] = (Slot){.column = shape->columns->pdata[i], .place = -1};
-        if (is_wanted(chains, shaper->slots[i].column, i) && !open_slot(shaper, i, in, error))
+        if (shape_works_on(shape, i) && !open_slot(shaper, i, in, error))
             return false;
     }
     shaper->passes = chains->len == 0 && in->columns->len == out->columns->len;

@@ -58,20 +58,6 @@ GBytes *shaper_numbers(const Shaper *shaper, guint row)
     return packed->len ? g_bytes_new(packed->str, packed->len) : NULL;
 }
 
-static guint hash_cell(const void *key)
-{
-    const Cell *cell = key;
-    guint hash = 5381;
-    for (gsize i = 0; i < cell->length; i++)
-        hash = hash * 33 + (guchar)cell->data[i];
-    return hash;
-}
-
-static gboolean equal_cells(const void *a, const void *b)
-{
-    return cell_equal(*(const Cell *)a, *(const Cell *)b);
-}
-
 static void tally_free(Tally *tally)
 {
     g_bytes_unref(tally->demand.input);
@@ -93,7 +79,7 @@ static Tally *tally_new(const Slot *slot, Cell input)
 static bool draw_numbers(Slot *slot, Issuer issue, void *data, GError **error)
 {
     g_autoptr(GPtrArray) tallies = list_new(tally_free);
-    g_autoptr(GHashTable) by_input = g_hash_table_new(hash_cell, equal_cells);
+    g_autoptr(GHashTable) by_input = cell_table_new(NULL);
     Tally **of_row = g_new0(Tally *, slot->inputs->rows);
     for (guint row = 0; row < slot->inputs->rows; row++) {
         Cell input = batch_cell(slot->inputs, row, 0);
