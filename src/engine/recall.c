@@ -22,7 +22,7 @@ static guint key_pair(const Recall *recall, guint part)
     return g_array_index(recall->mapping->key, guint, part);
 }
 
-/* The key of a shaped row, or of one that was found, in a form that is the same for both. */
+/* The key, which has no NULL, of a shaped row or a found one, in a form that is common to both. */
 static GBytes *key_form(const Recall *recall, const Batch *batch, guint row)
 {
     bool found = batch != recall->shaped;
@@ -33,10 +33,9 @@ static GBytes *key_form(const Recall *recall, const Batch *batch, guint row)
         const Column *to = recall->mapping->to->pdata[pair], *own = found ? to : from;
         Cell cell = batch_cell(batch, row, found ? part : pair);
         g_autoptr(GString) text = own->class == TYPE_TEXT ? value_text(own, cell) : NULL;
-        if (!cell.null)
-            value_append_canonical(form, own, found ? from : to,
-                                   text ? (Cell){text->str, text->len, false} : cell);
-        g_string_append_len(form, cell.null ? "\0N" : "\0V", 2);
+        value_append_canonical(form, own, found ? from : to,
+                               text ? (Cell){text->str, text->len, false} : cell);
+        g_string_append_len(form, "\0V", 2);
     }
     return g_string_free_to_bytes(form);
 }

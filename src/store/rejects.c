@@ -139,7 +139,6 @@ static void drop_converted(GPtrArray *columns)
     guint count = 0;
     while (count < columns->len && g_hash_table_add(seen, ((Column *)columns->pdata[count])->name))
         count++;
-    g_hash_table_remove_all(seen);
     g_ptr_array_set_size(columns, (int)count);
 }
 

@@ -234,41 +234,6 @@ static const Example REFUSALS[] = {
     {"trim", NULL, NULL, "?works on one column"},
 };
 
-static void test_positions(void)
-{
-    check_examples(POSITIONS, G_N_ELEMENTS(POSITIONS));
-}
-
-static void test_texts(void)
-{
-    check_examples(TEXTS, G_N_ELEMENTS(TEXTS));
-}
-
-static void test_values(void)
-{
-    check_examples(VALUES, G_N_ELEMENTS(VALUES));
-}
-
-static void test_digests(void)
-{
-    check_examples(DIGESTS, G_N_ELEMENTS(DIGESTS));
-}
-
-static void test_filters(void)
-{
-    check_examples(FILTERS, G_N_ELEMENTS(FILTERS));
-}
-
-static void test_zones(void)
-{
-    check_examples(ZONES, G_N_ELEMENTS(ZONES));
-}
-
-static void test_refusals(void)
-{
-    check_examples(REFUSALS, G_N_ELEMENTS(REFUSALS));
-}
-
 static void test_traits(void)
 {
     g_autoptr(Rig) bill = rig_new(
@@ -340,13 +305,13 @@ int main(int argc, char **argv)
     g_autofree char *long_key = g_strnfill(100, 'k');
     g_setenv("LONG_KEY", long_key, TRUE);
     g_setenv("MASK_KEY", "secret", TRUE);
-    g_test_add_func("/transform/positions", test_positions);
-    g_test_add_func("/transform/texts", test_texts);
-    g_test_add_func("/transform/values", test_values);
-    g_test_add_func("/transform/digests", test_digests);
-    g_test_add_func("/transform/filters", test_filters);
-    g_test_add_func("/transform/zones", test_zones);
-    g_test_add_func("/transform/refusals", test_refusals);
+    ADD_EXAMPLES("/transform/positions", POSITIONS);
+    ADD_EXAMPLES("/transform/texts", TEXTS);
+    ADD_EXAMPLES("/transform/values", VALUES);
+    ADD_EXAMPLES("/transform/digests", DIGESTS);
+    ADD_EXAMPLES("/transform/filters", FILTERS);
+    ADD_EXAMPLES("/transform/zones", ZONES);
+    ADD_EXAMPLES("/transform/refusals", REFUSALS);
     g_test_add_func("/transform/traits", test_traits);
     g_test_add_func("/transform/repeatable_only", test_repeatable_only);
     g_test_add_func("/transform/random", test_random);

@@ -167,4 +167,18 @@ static inline void check_examples(const Example *examples, gsize count)
     }
 }
 
+typedef struct {
+    const Example *examples;
+    gsize count;
+} Examples;
+
+static inline void run_examples(const void *data)
+{
+    check_examples(((const Examples *)data)->examples, ((const Examples *)data)->count);
+}
+
+/* For main, which outlives the test. */
+#define ADD_EXAMPLES(path, table)                                                                  \
+    g_test_add_data_func(path, &(Examples){table, G_N_ELEMENTS(table)}, run_examples)
+
 #endif

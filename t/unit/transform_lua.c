@@ -71,16 +71,6 @@ static const Example LIMITS[] = {
     {"lua: 'xpcall'", "text", "", "!not available"},
 };
 
-static void test_values(void)
-{
-    check_examples(VALUES, G_N_ELEMENTS(VALUES));
-}
-
-static void test_limits(void)
-{
-    check_examples(LIMITS, G_N_ELEMENTS(LIMITS));
-}
-
 static void test_rows(void)
 {
     g_autoptr(Rig) rig = rig_new("lua: |\n"
@@ -146,8 +136,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
 #ifdef HAVE_LUA
-    g_test_add_func("/lua/values", test_values);
-    g_test_add_func("/lua/limits", test_limits);
+    ADD_EXAMPLES("/lua/values", VALUES);
+    ADD_EXAMPLES("/lua/limits", LIMITS);
     g_test_add_func("/lua/rows", test_rows);
     g_test_add_func("/lua/rows_stand_alone", test_rows_stand_alone);
     g_test_add_func("/lua/failures_hold_no_values", test_failures_hold_no_values);

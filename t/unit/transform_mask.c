@@ -40,11 +40,6 @@ static const Example KNOWN[] = {
     {"mask", "text", "", "?needs key_env"},
 };
 
-static void test_known_answers(void)
-{
-    check_examples(KNOWN, G_N_ELEMENTS(KNOWN));
-}
-
 /* The example in the appendix of the paper that defines it. */
 static void test_siphash(void)
 {
@@ -164,7 +159,7 @@ int main(int argc, char **argv)
     g_test_add_func("/mask/key_counts", test_key_counts);
     g_test_add_func("/mask/integers", test_integers);
     g_test_add_func("/mask/one_to_one", test_one_to_one);
-    g_test_add_func("/mask/known_answers", test_known_answers);
+    ADD_EXAMPLES("/mask/known_answers", KNOWN);
     g_test_add_func("/mask/alphabets", test_alphabets);
     return g_test_run();
 }
