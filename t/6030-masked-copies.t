@@ -66,6 +66,26 @@ for source, target in (maria, mysql), (mysql, maria):
              source, target, path)
 
 
+def tidies_and_combines(source, target):
+    job = Job("CREATE TABLE t (id INT PRIMARY KEY, code VARCHAR(6), name VARCHAR(12) CHARACTER SET gbk,"
+              " price DECIMAL(6,2), seen DATETIME(3), origin VARCHAR(9), label VARCHAR(30));"
+              "INSERT INTO t VALUES (1, '好7', ' ann 张 ', 0, '1970-01-01', 'old', 'x'),"
+              " (2, NULL, 'BOB', 1.50, '2024-05-06 07:08:09.100', NULL, NULL)",
+              source, target, "t", code=[{"pad": {"length": 4, "with": "0"}}],
+              name=["trim", {"case": "title"}], price=[{"null_if": 0}], seen=[{"null_if": "1970-01-01"}],
+              origin=[{"constant": "new"}], label=[{"template": {"text": "{id}/{code}/{name}", "if_null": "-"}}])
+    job.run("--verify")
+    equal(job.target.sql("SELECT code, name, CAST(price AS CHAR), CAST(seen AS CHAR), origin, label"
+                         " FROM t ORDER BY id"),
+          [("00好7", "Ann 张", None, None, "new", "1/好7/ ann 张 "),
+           (None, "Bob", "1.50", "2024-05-06 07:08:09.100", "new", "2/-/BOB")])
+
+
+for source, target in (maria, mysql), (mysql, maria):
+    case(f"values are padded, tidied, nulled and combined, from {source.kind}", tidies_and_combines,
+         source, target)
+
+
 @test
 def masked_tables_still_join_and_verify_repairs_them():
     job = Job(CUSTOMERS + "; CREATE TABLE calls (n INT PRIMARY KEY, phone CHAR(11) CHARACTER SET latin1);"
