@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/list.h"
-#include "connector/catalog.h"
 #include "connector/source.h"
 #include "schema/misfit.h"
 #include "store/counters.h"
@@ -10,16 +9,16 @@
 enum { MOST_SAMPLE_BYTES = 16 << 20 };
 
 struct Sample {
-    Table *table;
+    const Table *table;
     Layout *layout;
     Batch *rows;
 };
 
-Sample *sample_read(Server *source, const TableSpec *spec, guint rows, GError **error)
+Sample *sample_read(Server *source, const Table *table, const char *where, guint rows,
+                    GError **error)
 {
     g_autoptr(Connection) connection = server_connect(source, ROLE_READ, error);
-    Table *table = catalog_describe(connection, spec->from, error);
-    if (!table)
+    if (!connection)
         return NULL;
     Sample *sample = g_new(Sample, 1);
     *sample = (Sample){table, layout_new(), batch_new(0)};
@@ -29,7 +28,7 @@ Sample *sample_read(Server *source, const TableSpec *spec, guint rows, GError **
         if (layout_find(sample->layout, column, true) < 0)
             layout_add(sample->layout, column, true);
     Reading reading = reading_of(table, sample->layout);
-    reading.where = spec->where;
+    reading.where = where;
     reading.most = rows;
     bool ended = false;
     if (connection->ops->source->start(connection, &reading, &(Range){.kind = RANGE_ALL}, error) &&
@@ -46,7 +45,6 @@ void sample_free(Sample *sample)
         return;
     batch_free(sample->rows);
     layout_free(sample->layout);
-    table_free(sample->table);
     g_free(sample);
 }
 

@@ -9,8 +9,9 @@
 /* The first rows of a source table, with all its columns. */
 typedef struct Sample Sample;
 
-/* Blocks, as browse.h describes. Of the spec, only `from` and `where` count. */
-Sample *sample_read(Server *source, const TableSpec *spec, guint rows, GError **error);
+/* Blocks, as browse.h describes. It borrows the table. `where` may be NULL. */
+Sample *sample_read(Server *source, const Table *table, const char *where, guint rows,
+                    GError **error);
 void sample_free(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)
 

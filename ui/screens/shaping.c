@@ -217,7 +217,7 @@ static bool read_table(Task *task, void *data, GError **error)
         return false;
     /* The columns are worth seeing even when a bad `where` keeps the rows back. */
     g_autoptr(GError) cause = NULL;
-    shaping->sample = sample_read(server, call->spec, SAMPLE_ROWS, &cause);
+    shaping->sample = sample_read(server, shaping->table, call->spec->where, SAMPLE_ROWS, &cause);
     shaping->unsampled = cause ? g_strdup(cause->message) : NULL;
     return true;
 }

@@ -5,6 +5,7 @@
 #include "cli/grid.h"
 #include "cli/login.h"
 #include "cli/output.h"
+#include "job/browse.h"
 #include "job/summary.h"
 
 enum { USUAL_ROWS = 5, MOST_ROWS = 10000, SHOWN_CHARACTERS = 40 };
@@ -91,7 +92,10 @@ static bool show_tables(Call *call, Profile *profile, guint rows, GError **error
         return false;
     g_autoptr(json_object) tables = json_object_new_array();
     FOR_EACH (const TableSpec, spec, specs) {
-        g_autoptr(Sample) sample = sample_read(source, spec, rows, error);
+        g_autoptr(Table) table =
+            browse_describe(source, profile->source->database, spec->from, error);
+        g_autoptr(Sample) sample =
+            table ? sample_read(source, table, spec->where, rows, error) : NULL;
         g_autoptr(Preview) preview =
             sample ? preview_new(sample, spec, call->store, profile->name, error) : NULL;
         if (!preview)
