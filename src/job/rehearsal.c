@@ -30,13 +30,10 @@ typedef struct {
 static bool all_match(const TableSpec *a, const TableSpec *b,
                       bool (*match)(const ColumnSpec *, const ColumnSpec *))
 {
-    static const ColumnSpec UNLISTED;
     for (int turn = 0; turn < 2; turn++)
-        FOR_EACH (const ColumnSpec, ours, (turn ? b : a)->columns) {
-            const ColumnSpec *theirs = table_spec_column(turn ? a : b, ours->name);
-            if (!match(ours, theirs ? theirs : &UNLISTED))
+        FOR_EACH (const ColumnSpec, ours, (turn ? b : a)->columns)
+            if (!match(ours, table_spec_column(turn ? a : b, ours->name)))
                 return false;
-        }
     return true;
 }
 

@@ -19,10 +19,11 @@ void column_spec_free(ColumnSpec *spec)
 
 const ColumnSpec *table_spec_column(const TableSpec *spec, const char *name)
 {
+    static const ColumnSpec UNLISTED;
     FOR_EACH (const ColumnSpec, column, spec->columns)
         if (column_names_match(column->name, name))
             return column;
-    return NULL;
+    return &UNLISTED;
 }
 
 Node *section_transform(Fields *fields, Node *map)

@@ -72,7 +72,7 @@ TableSpec *table_spec_copy(const TableSpec *spec);
 void table_spec_free(TableSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableSpec, table_spec_free)
 
-/* The item of `columns` with that name, whatever its case, or NULL. */
+/* The item of `columns` with that name, whatever its case; else an empty one, with no name. */
 const ColumnSpec *table_spec_column(const TableSpec *spec, const char *name);
 
 typedef struct {

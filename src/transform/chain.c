@@ -164,8 +164,7 @@ static ChainEnd run_from(Chain *chain, guint first, Cell *value, Row *row)
 
 ChainEnd chain_run(Chain *chain, Cell *value, Row *row)
 {
-    Cell none = CELL_NULL;
-    return run_from(chain, 0, value ? value : &none, row);
+    return run_from(chain, 0, value, row);
 }
 
 ChainEnd chain_count(Chain *chain, Cell *value, gint64 number, Row *row)

@@ -9,8 +9,6 @@
 #include "schema/value.h"
 #include "transform/shape_table.h"
 
-static const ColumnSpec UNLISTED;
-
 G_GNUC_PRINTF(3, 4) static bool refuse(int line, GError **error, const char *format, ...)
 {
     va_list args;
@@ -30,7 +28,7 @@ static bool refuse_unknown(const Shape *shape, int line, const char *name, const
     return refuse(line, error, "the source has no column %s; %s", name, mend);
 }
 
-static Outline outline_of(const Column *column)
+static Outline outline_of_column(const Column *column)
 {
     if (!column)
         return (Outline){.nullable = true, .absent = true};
@@ -65,7 +63,7 @@ static bool add_column(Shape *shape, const Column *own, const ColumnSpec *spec, 
                             .spec = spec,
                             .own = own,
                             .origin = origin,
-                            .outline = outline_of(origin),
+                            .outline = outline_of_column(origin),
                             .repeatable = true};
     g_ptr_array_add(shape->columns, column);
     g_array_append_vals(shape->fields, &(RowField){name, column->outline}, 1);
@@ -78,9 +76,9 @@ static bool list_columns(Shape *shape, GError **error)
     g_autoptr(GString) unlisted = g_string_new(NULL);
     FOR_EACH (const Column, own, shape->source->columns) {
         const ColumnSpec *listed = table_spec_column(spec, own->name);
-        if (!listed && spec->refuses_unlisted)
+        if (!listed->name && spec->refuses_unlisted)
             g_string_append_printf(unlisted, "%s%s", unlisted->len ? ", " : "", own->name);
-        if (!add_column(shape, own, listed ? listed : &UNLISTED, error))
+        if (!add_column(shape, own, listed, error))
             return false;
     }
     FOR_EACH (const ColumnSpec, listed, spec->columns)

@@ -41,7 +41,7 @@ static bool check_name(const Editing *editing, const char *name, GError **error)
     if (editing->column && column_names_match(name, editing->column))
         return true;
     return (!table_column(shaping->table, name) &&
-            !table_spec_column(shaping->choice->spec, name)) ||
+            !table_spec_column(shaping->choice->spec, name)->name) ||
            fail(error, ERROR_REFUSED, "There is a column %s already; choose another name.", name);
 }
 

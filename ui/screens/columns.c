@@ -34,9 +34,7 @@ static char *name_of(const void *item)
 
 static const ColumnSpec *spec_of(const Columns *screen, const Row *row)
 {
-    static const ColumnSpec untouched = {0};
-    const ColumnSpec *spec = table_spec_column(screen->shaping->choice->spec, row->name);
-    return spec ? spec : &untouched;
+    return table_spec_column(screen->shaping->choice->spec, row->name);
 }
 
 static bool is_unlisted(const Columns *screen, const Row *row)
