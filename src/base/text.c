@@ -188,6 +188,11 @@ bool text_is_variable(const char *text)
     return *text && !*end && !g_ascii_isdigit(*text);
 }
 
+int text_order(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 int text_index(const char *word, const char *const *names)
 {
     for (int i = 0; names[i]; i++)

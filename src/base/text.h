@@ -44,6 +44,9 @@ int text_flag(const char *word);
 /* Whether it can name an environment variable. */
 bool text_is_variable(const char *text);
 
+/* Orders an array of strings by their bytes, for qsort and g_ptr_array_sort. */
+int text_order(const void *a, const void *b);
+
 /* The index of word among the NULL-terminated names, whatever its ASCII case, or -1. */
 int text_index(const char *word, const char *const *names);
 

@@ -101,11 +101,6 @@ static void follow_in_column(const Rewrite *rewrite, Element *element, const Sha
     }
 }
 
-static bool is_string(const Column *column)
-{
-    return column->class == TYPE_TEXT || column->class == TYPE_BINARY;
-}
-
 /* Suits a key's part to its column's new type. False when the key cannot have that column. */
 static bool suit_part(const Rewrite *rewrite, const Element *key, GPtrArray *part,
                       const Column *column)
@@ -116,7 +111,7 @@ static bool suit_part(const Rewrite *rewrite, const Element *key, GPtrArray *par
         return column->class == TYPE_GEOMETRY;
     guint64 prefix =
         tokens_match(part, 1, "( ? )") ? g_ascii_strtoull(token_at(part, 2)->text, NULL, 10) : 0;
-    if (prefix && (!is_string(column) || prefix >= column->length))
+    if (prefix && (!column_is_string(column) || prefix >= column->length))
         tokens_remove(part, 1, 4);
     if (prefix || !column_is_blob(column))
         return true;
@@ -125,7 +120,7 @@ static bool suit_part(const Rewrite *rewrite, const Element *key, GPtrArray *par
                "column %s is in a unique key, which cannot hold all of a %s; give it a VARCHAR or "
                "VARBINARY type",
                column->name, column->type);
-    if (element_is_unique(key) || !is_string(column))
+    if (element_is_unique(key) || !column_is_string(column))
         return element_is_unique(key);
     g_autofree char *size = g_strdup_printf("(%d)", SAFE_PREFIX);
     tokens_insert(part, 1, size);

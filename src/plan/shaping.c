@@ -26,7 +26,7 @@ void plan_shape(Planner *planner, PlannedTable *table)
 /* The characters that it has room for, or -1 where a count of them does not decide. */
 static gint64 room_of(const Column *to)
 {
-    bool counts = to->class == TYPE_TEXT || to->class == TYPE_BINARY || to->class == TYPE_INTEGER;
+    bool counts = column_is_string(to) || to->class == TYPE_INTEGER;
     return counts ? (gint64)narrowing_most_characters(to) : -1;
 }
 

@@ -157,11 +157,6 @@ static bool read_group(Options *options, char *line, Rank *rank, GError **error)
 
 static bool read_file(Options *options, const char *path, int depth, GError **error);
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool read_folder(Options *options, const char *path, int depth, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -172,7 +167,7 @@ static bool read_folder(Options *options, const char *path, int depth, GError **
     for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder))
         if (g_str_has_suffix(name, ".cnf"))
             g_ptr_array_add(files, g_build_filename(path, name, NULL));
-    g_ptr_array_sort(files, compare_names);
+    g_ptr_array_sort(files, text_order);
     FOR_EACH (const char, file, files)
         if (!read_file(options, file, depth, error))
             return false;

@@ -205,7 +205,7 @@ bool misfit_find(const Column *from, const Column *to, Cell cell, Misfit *misfit
         return true;
     if (!keeps_spelling(from, to, text))
         return found(misfit, 0, "is not spelt as %s would give it back", to->type);
-    return (to->class == TYPE_TEXT || to->class == TYPE_BINARY) &&
+    return column_is_string(to) &&
            string_misfit(from, to, value_has_labels(from) ? text : cell, text, misfit);
 }
 

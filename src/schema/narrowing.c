@@ -98,7 +98,7 @@ guint64 narrowing_most_characters(const Column *column)
     }
     if (value_has_labels(column))
         return column->class == TYPE_SET ? all : longest;
-    if (column->class == TYPE_TEXT || column->class == TYPE_BINARY)
+    if (column_is_string(column))
         return column->length;
     if (column_is_blob(column))
         return G_MAXUINT32;
@@ -138,7 +138,7 @@ const char *narrowing_find(const Column *from, const Column *to)
         return value_is_number(from) ? number_loss(from, to) : OTHER_KIND;
     if (value_is_time(to))
         return value_is_time(from) ? time_loss(from, to) : OTHER_KIND;
-    if (to->class == TYPE_TEXT || to->class == TYPE_BINARY)
+    if (column_is_string(to))
         return string_loss(from, to);
     if (to->class == TYPE_GEOMETRY && from->class == TYPE_GEOMETRY)
         return g_str_equal(to->base, "geometry") || (g_str_has_suffix(from->base, "collection") &&

@@ -139,6 +139,11 @@ void column_free(Column *column)
     g_free(column);
 }
 
+bool column_is_string(const Column *column)
+{
+    return column->class == TYPE_TEXT || column->class == TYPE_BINARY;
+}
+
 bool column_is_blob(const Column *column)
 {
     return column->class == TYPE_JSON || column->class == TYPE_GEOMETRY ||

@@ -61,6 +61,9 @@ Column *column_new(const char *name, const char *type, const char *charset);
 void column_free(Column *column);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Column, column_free)
 
+/* Whether it holds text or bytes, up to its `length`. */
+bool column_is_string(const Column *column);
+
 /* Whether its values lie outside the row: the TEXTs, the BLOBs, JSON and geometry. */
 bool column_is_blob(const Column *column);
 

@@ -31,8 +31,7 @@ static guint64 part_length(const Column *column, const GPtrArray *part)
 {
     if (tokens_match(part, 1, "( ? )"))
         return g_ascii_strtoull(token_at(part, 2)->text, NULL, 10);
-    return column && (column->class == TYPE_TEXT || column->class == TYPE_BINARY) ? column->length
-                                                                                  : 0;
+    return column && column_is_string(column) ? column->length : 0;
 }
 
 static bool is_overlong(const Translator *translator, const GPtrArray *parts)

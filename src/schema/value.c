@@ -154,11 +154,6 @@ bool value_position(const Column *from, const Column *to, Cell cell, guint64 *po
     return true;
 }
 
-static int compare_labels(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void append_sorted_labels(GString *out, const Column *column, Cell cell)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -167,7 +162,7 @@ static void append_sorted_labels(GString *out, const Column *column, Cell cell)
     else
         g_string_append_len(text, cell.data, (gssize)cell.length);
     g_auto(GStrv) labels = g_strsplit(text->str, ",", -1);
-    qsort((void *)labels, g_strv_length(labels), sizeof *labels, compare_labels);
+    qsort((void *)labels, g_strv_length(labels), sizeof *labels, text_order);
     for (char **label = labels; *label; label++)
         g_string_append_printf(out, "%s,", *label);
 }

@@ -216,11 +216,6 @@ static void add_problem(Loader *loader, const char *place, const GError *error)
     g_ptr_array_add(loader->problems, text_printable(problem, -1));
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void load_directory(Loader *loader, const char *directory)
 {
     g_autoptr(GError) error = NULL;
@@ -233,7 +228,7 @@ static void load_directory(Loader *loader, const char *directory)
     for (const char *name; (name = g_dir_read_name(listing));)
         if (g_str_has_suffix(name, ".so"))
             g_ptr_array_add(paths, g_build_filename(directory, name, NULL));
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, text_order);
     FOR_EACH (const char, path, paths) {
         if (!load_file(loader, path, &error))
             add_problem(loader, path, error);

@@ -1,6 +1,7 @@
 #include "ui/widgets/path.h"
 
 #include "base/list.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -16,11 +17,6 @@ char *path_of(const Field *field)
     return name ? expand(name) : NULL;
 }
 
-static int by_name(const void *first, const void *second)
-{
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
 /* Sorted, folders with a slash. Hidden files come only when their dot is typed. */
 static GPtrArray *names_in(const char *folder, const char *start)
 {
@@ -34,7 +30,7 @@ static GPtrArray *names_in(const char *folder, const char *start)
         bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
         g_ptr_array_add(names, g_strconcat(name, is_folder ? "/" : "", NULL));
     }
-    g_ptr_array_sort(names, by_name);
+    g_ptr_array_sort(names, text_order);
     return names;
 }
 
